@@ -1,0 +1,1 @@
+"""Labelled samples, and the ways to read them."""

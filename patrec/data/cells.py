@@ -1,0 +1,110 @@
+"""From a grid of cells to points: numbers stay exact, words become categories."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from patrec.data.numbers import LARGEST, as_number
+from patrec.errors import InputError, quoted
+
+MOST_CELLS = 50_000_000
+MISSING_WORDS = {"", "nan", "inf", "-inf", "+inf", "infinity", "-infinity"}
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Where the cells came from, so that a message can point to one."""
+
+    file: str = ""
+    rows: Sequence[int] | np.ndarray | None = None  # the row number of each sample, as seen there
+    columns: Sequence[str] | None = None  # how to name each feature's column
+
+    def row(self, i: int) -> str:
+        row = f"row {i + 1 if self.rows is None else self.rows[i]}"
+        return f"{self.file}, {row}" if self.file else row
+
+    def cell(self, i: int, j: int) -> str:
+        return f"{self.row(i)}, column {j + 1 if self.columns is None else self.columns[j]}"
+
+
+def grid(source: Any) -> np.ndarray:
+    """`source` as a 2-D array of raw cells. A flat list is one column."""
+    if isinstance(source, list | tuple):
+        sizes = [len(row) if isinstance(row, list | tuple | np.ndarray) else 1 for row in source]
+        for i, size in enumerate(sizes):
+            if size != sizes[0]:
+                raise InputError(f"row {i + 1} has {size} coordinates, but row 1 has {sizes[0]}")
+    cells = np.asarray(source, dtype=None if hasattr(source, "__array__") else object)
+    if cells.ndim not in (1, 2):
+        raise InputError(f"points must be a table with a row for each, not {quoted(source)}")
+    if cells.size > MOST_CELLS:
+        raise InputError(f"{cells.size:,} values are too many: the limit is {MOST_CELLS:,}")
+    return cells[:, None] if cells.ndim == 1 else cells
+
+
+def is_missing(cell: Any) -> bool:
+    """Whether a cell is neither a finite number nor a word."""
+    if isinstance(cell, str):
+        return cell.strip().lower() in MISSING_WORDS
+    return as_number(cell) is None
+
+
+def read_cells(
+    cells: np.ndarray, origin: Origin, categorical: Sequence[bool] | None = None
+) -> np.ndarray:
+    """A float array if floats say all there is; otherwise objects, each a Fraction, float or str.
+
+    A column is categorical when most of it is words, unless `categorical` says which ones are.
+    """
+    if _only_floats(cells) and not any(categorical or ()):
+        return _checked_floats(cells, origin)
+    values = np.empty(cells.shape, dtype=object)
+    for j, column in enumerate(cells.T):
+        values[:, j] = _read_column(column, origin, j, categorical[j] if categorical else None)
+    return values
+
+
+def _only_floats(cells: np.ndarray) -> bool:
+    if cells.dtype.kind in "iu":
+        return cells.size == 0 or (cells.min() > -(2**53) and cells.max() < 2**53)
+    if cells.dtype == object:
+        return all(isinstance(c, float) or (type(c) is int and abs(c) < 2**53) for c in cells.flat)
+    return cells.dtype.kind in "fb"
+
+
+def _checked_floats(cells: np.ndarray, origin: Origin, first_column: int = 0) -> np.ndarray:
+    floats = np.array(cells, dtype=float, order="C")
+    if floats.size and not (floats.min() >= -LARGEST and floats.max() <= LARGEST):
+        i, j = np.argwhere(~(abs(floats) <= LARGEST))[0]
+        raise _unusable(floats[i, j], origin.cell(i, j + first_column))
+    return floats
+
+
+def _unusable(cell: Any, place: str) -> InputError:
+    if cell is None or str(cell).strip() == "":
+        return InputError(f"{place} is empty")
+    if not is_missing(cell):
+        return InputError(f"{place} is too large: the limit is 1e100")
+    shown = {"nan": "NaN", "inf": "infinity", "-inf": "-infinity"}.get(str(cell), quoted(cell))
+    return InputError(f"{place} is {shown}, not a finite number")
+
+
+def _read_column(column: np.ndarray, origin: Origin, j: int, words: bool | None) -> Any:
+    if not words and _only_floats(column):
+        return _checked_floats(column[:, None], origin, j)[:, 0]
+    cells = column.tolist()
+    known = {cell: as_number(cell) for cell in {c for c in cells if isinstance(c, str)}}
+    numbers: list[Fraction | None] = [
+        known[cell] if isinstance(cell, str) else as_number(cell) for cell in cells
+    ]
+    if words is None:
+        words = 2 * sum(value is None for value in numbers) > len(numbers)
+    for i, (cell, value) in enumerate(zip(cells, numbers, strict=True)):
+        if is_missing(cell) if value is None else abs(value) > LARGEST:
+            raise _unusable(cell, origin.cell(i, j))
+        if value is None and not words:
+            raise InputError(f"{origin.cell(i, j)}: {quoted(cell)} stands in a column of numbers")
+    return [str(cell).strip() for cell in cells] if words else numbers

@@ -1,0 +1,110 @@
+"""Exact numbers: what a float or a typed number stands for, and checks on settings."""
+
+import math
+import re
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral, Rational, Real
+from typing import Any
+
+import numpy as np
+
+from patrec.data.typed import plain
+from patrec.errors import InputError, quoted
+
+LARGEST = 1e100  # squares and sums of such numbers still fit in a float
+DECIMAL = r"(?:\d{1,120}(?:\.\d{0,120})?|\.\d{1,120})(?:[eE][-+]?\d{1,3})?"
+NUMBER = re.compile(rf"([-+]?)\s*({DECIMAL})(?:\s*/\s*({DECIMAL}))?", re.ASCII)
+
+
+def fraction(value: Any) -> Fraction:
+    """The exact value of a number. A float of up to 12 digits, like 0.1, means that decimal."""
+    if isinstance(value, Fraction):
+        return value
+    if isinstance(value, Integral | np.bool_):
+        return Fraction(int(value))
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, Decimal):
+        return Fraction(value)
+    decimal = f"{float(value):.12g}"
+    return Fraction(Decimal(decimal)) if float(decimal) == value else Fraction(float(value))
+
+
+def fractions(values: Any) -> np.ndarray:
+    """An array of Fractions with the shape of `values`."""
+    return np.frompyfunc(fraction, 1, 1)(np.asarray(values))
+
+
+def is_exact(array: np.ndarray) -> bool:
+    """Whether an array holds Fractions and not floats."""
+    return array.dtype == object
+
+
+def as_number(value: Any) -> Fraction | None:
+    """The exact value of a finite number or of text such as '-3/4'; otherwise None."""
+    if isinstance(value, str):
+        match = NUMBER.fullmatch(plain(value).strip())
+        if not match or not (denominator := Fraction(Decimal(match[3] or 1))):
+            return None
+        return Fraction(Decimal(match[1] + match[2])) / denominator
+    if isinstance(value, Rational | np.bool_):
+        return fraction(value)
+    return fraction(value) if isinstance(value, Real | Decimal) and math.isfinite(value) else None
+
+
+def number(value: Any, name: str) -> Fraction:
+    """The exact value of the setting `name`."""
+    exact = as_number(value)
+    if exact is None:
+        raise InputError(f"{name} must be a finite number such as 0.5 or 1/2, not {quoted(value)}")
+    if exact and not 1 / LARGEST <= abs(exact) <= LARGEST:
+        raise InputError(f"{name} must be between 1e-100 and 1e100 in size")
+    return exact
+
+
+def positive(value: Any, name: str) -> Fraction:
+    """The exact value of a setting that must be above 0."""
+    exact = number(value, name)
+    if exact <= 0:
+        raise InputError(f"{name} must be greater than 0, not {value}")
+    return exact
+
+
+def whole_number(value: Any, name: str, least: int, most: int) -> int:
+    """The value of a setting that counts something."""
+    exact = as_number(value)
+    if exact is None or exact.denominator != 1 or not least <= exact <= most:
+        raise InputError(
+            f"{name} must be a whole number from {least} to {most:,}, not {quoted(value)}"
+        )
+    return int(exact)
+
+
+def components(value: Any) -> Any:
+    """Text such as '(1 2 1/2)T' as a list of its components; anything else as it is."""
+    if not isinstance(value, str):
+        return value
+    parts = re.split(r"[\s,;]+", plain(value).strip().rstrip("T'^").strip("()[] "))
+    return parts[0] if len(parts) == 1 else parts
+
+
+def number_array(value: Any, name: str, shape: tuple[int, ...]) -> np.ndarray:
+    """Fractions of the given shape, from one number for all components or from one for each."""
+    given = np.asarray(components(value), dtype=object)
+    if given.ndim == 0:
+        return np.full(shape, number(given.item(), name), dtype=object)
+    if given.shape not in (shape, shape[-1:], (*shape, 1)):
+        wanted, found = (" × ".join(map(str, sizes)) for sizes in (shape, given.shape))
+        raise InputError(f"{name} must be one number or {wanted} numbers, not {found}")
+    exact = [number(v, f"component {i} of {name}") for i, v in enumerate(given.flat, 1)]
+    return np.resize(np.array(exact, dtype=object), shape)
+
+
+def written(value: Any) -> str:
+    """Text that reads back as exactly this number: 3, 0.25 or 1/3."""
+    exact = fraction(value)
+    if exact.denominator == 1:
+        return str(exact)
+    decimal = repr(float(exact))
+    return decimal if isinstance(value, float) or Fraction(decimal) == exact else str(exact)

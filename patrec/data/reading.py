@@ -1,0 +1,110 @@
+"""`patrec.samples`: one way in for notation, arrays and tables."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from patrec.data.cells import Origin, grid, is_missing, read_cells
+from patrec.data.sample_set import Samples
+from patrec.errors import InputError, quoted
+
+FILE_NAME = re.compile(r"[^\n]{0,1000}[^\s)\]}]\.[A-Za-z]{2,7}")
+
+
+def samples(
+    source: Any,
+    labels: Any = None,
+    *,
+    class_column: str | int | None = None,
+    classes: Sequence[Any] | None = None,
+) -> Samples:
+    """Labelled samples from the course's notation, a file, a DataFrame or an array with `labels`.
+
+    `classes` says which classes to keep, in the order ω1, ω2, …. Without it, numbers ascend and
+    names keep the order in which they first appear. Lesson 00 shows the notation.
+    """
+    is_file = isinstance(source, os.PathLike) or (
+        isinstance(source, str) and FILE_NAME.fullmatch(source)
+    )
+    if labels is not None and (is_file or isinstance(source, str | Samples)):
+        raise InputError("labels go with an array of points; this source has labels of its own")
+    if is_file or hasattr(source, "columns"):
+        from patrec.data.tables import table_samples
+
+        data = table_samples(source, labels, class_column)
+    elif class_column is not None:
+        raise InputError("class_column goes with a file or a DataFrame")
+    elif isinstance(source, Samples):
+        data = source
+    elif isinstance(source, str):
+        from patrec.data.notation import read_notation
+
+        data = labelled(*read_notation(source))
+    elif labels is None:
+        raise InputError("an array of points needs its labels: patrec.samples(points, labels)")
+    else:
+        data = labelled(source, labels)
+    if classes is not None:
+        data = _only(data, classes)
+    if len(data.classes) < 2:
+        where = f"{data.origin.file}: " if data.origin.file else ""
+        raise InputError(
+            f"{where}there is only one class ({quoted(data.classes[0])}); a classifier needs two"
+        )
+    return data
+
+
+def labelled(
+    points: Any,
+    labels: Any,
+    features: Sequence[str] | None = None,
+    origin: Origin | None = None,
+) -> Samples:
+    """Checked samples from a grid of cells and a label for each row."""
+    origin = origin or Origin()
+    cells = grid(points)
+    if cells.size == 0:
+        raise InputError("there are no samples" if len(cells) == 0 else "there are no features")
+    targets, classes = _classes(labels, len(cells), origin)
+    names = features or [f"x{j + 1}" for j in range(cells.shape[1])]
+    return Samples(read_cells(cells, origin), targets, classes, tuple(names), origin)
+
+
+def _classes(labels: Any, N: int, origin: Origin) -> tuple[np.ndarray, tuple[Any, ...]]:
+    column = np.asarray(labels, dtype=None if hasattr(labels, "__array__") else object)
+    if column.shape not in ((N,), (N, 1)):
+        raise InputError(f"there are {N} points but {column.size} labels; give one label for each")
+    column = column.ravel()
+    if column.dtype.kind in "biu":
+        found, targets = np.unique(column, return_inverse=True)
+        return targets, tuple(found.tolist())
+    given = [label.item() if isinstance(label, np.generic) else label for label in column.tolist()]
+    for i, label in enumerate(given):
+        if not label.strip() if isinstance(label, str) else is_missing(label):
+            raise InputError(f"{origin.row(i)} has no usable label: {quoted(label)}")
+    classes = list(dict.fromkeys(given))
+    if not any(isinstance(label, str) for label in classes):
+        classes.sort()
+    index = {label: i for i, label in enumerate(classes)}
+    return np.array([index[label] for label in given]), tuple(classes)
+
+
+def _only(data: Samples, classes: Sequence[Any]) -> Samples:
+    if isinstance(classes, str) or np.ndim(classes) != 1 or len(classes) == 0:
+        raise InputError(f"classes must be a list of labels, not {quoted(classes)}")
+    index = np.full(len(data.classes), -1)
+    for i, label in enumerate(classes):
+        if label not in data.classes:
+            known = quoted(", ".join(map(str, data.classes)), 200)
+            raise InputError(f"class {label!r} has no samples; the classes are {known}")
+        if index[data.classes.index(label)] >= 0:
+            raise InputError(f"classes lists {quoted(label)} twice")
+        index[data.classes.index(label)] = i
+    kept = index[data.targets] >= 0
+    names = tuple(data.classes[data.classes.index(label)] for label in classes)
+    one_class = replace(data, targets=np.zeros(len(data), dtype=int), classes=names[:1])
+    return replace(one_class.take(kept), targets=index[data.targets][kept], classes=names)

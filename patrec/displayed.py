@@ -1,0 +1,10 @@
+"""The link through which a notebook finds the written form of a result."""
+
+
+class Displayed:
+    """A result that a notebook typesets. The views are loaded only at that moment."""
+
+    def _repr_markdown_(self) -> str:
+        import patrec
+
+        return patrec.working(self)

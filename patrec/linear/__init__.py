@@ -1,0 +1,1 @@
+"""Linear discriminants: the perceptron, Ho-Kashyap and the test of separability."""

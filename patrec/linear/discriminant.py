@@ -1,0 +1,51 @@
+"""The linear discriminant d(x) = wᵀx on augmented samples, with signs that rounding cannot flip."""
+
+import numpy as np
+
+from patrec.data.numbers import fractions, is_exact
+from patrec.data.sample_set import Samples
+from patrec.steps import frozen
+
+EPSILON = float(np.finfo(float).eps)
+TINY = float(np.finfo(float).tiny)
+
+
+def augmented(points: np.ndarray) -> np.ndarray:
+    """Each point with a 1 appended."""
+    ones = np.ones((len(points), 1))
+    return np.hstack([points, fractions(ones) if is_exact(points) else ones])
+
+
+def sample_matrix(data: Samples, method: str = "the matrix X") -> np.ndarray:
+    """X: the augmented samples as rows, with those of ω2 negated. A solution has Xw > 0."""
+    return frozen(augmented(data.numbers) * data.signs(method)[:, None] + 0)  # + 0 clears −0.0
+
+
+def sides(points: np.ndarray, w: np.ndarray) -> np.ndarray:
+    """The true sign of d at each point: by floats where they settle it, otherwise exactly."""
+    floats = points.astype(float, copy=False)
+    weights = (w / (abs(w).max() or 1)).astype(float)
+    d = floats @ weights[:-1] + weights[-1]
+    rounding = 2 * (len(w) + 4) * EPSILON * (abs(floats) @ abs(weights[:-1]) + abs(weights[-1]))
+    doubtful = abs(d) <= rounding + np.sqrt(TINY)
+    signs = np.sign(d).astype(int)
+    if doubtful.any() and w.any():
+        signs[doubtful] = np.sign(augmented(fractions(points[doubtful])) @ fractions(w))
+    return signs
+
+
+def misplaced(data: Samples, w: np.ndarray) -> np.ndarray:
+    """The row indices of the samples that are on the boundary of w or on its wrong side."""
+    return np.flatnonzero(sides(data.values, w) != data.signs("one weight vector"))
+
+
+def winners(points: np.ndarray, w: np.ndarray) -> np.ndarray:
+    """The class index of each point, for one w or for one per class. The earlier class wins a tie."""
+    if w.ndim == 1:
+        return (sides(points, w) < 0).astype(int)
+    W, best = fractions(w), np.zeros(len(points), dtype=int)
+    for rival in range(1, len(W)):
+        for leader in np.unique(best):
+            led = np.flatnonzero(best == leader)
+            best[led[sides(points[led], W[rival] - W[leader]) > 0]] = rival
+    return best

@@ -1,0 +1,43 @@
+"""The perceptron's three update rules. Each returns the same w, not a copy, if all is well."""
+
+from typing import Any
+
+import numpy as np
+
+from patrec.data.numbers import is_exact
+
+ROUNDING = 1e-12
+
+
+def product(X: np.ndarray, w: np.ndarray) -> Any:
+    """X @ w. In floats, a result that is no more than rounding error is 0."""
+    value = X @ w
+    return value if is_exact(w) else value * (abs(value) > ROUNDING * (abs(X) @ abs(w))) + 0
+
+
+def fixed_increment(w: np.ndarray, x: np.ndarray, C: Any) -> np.ndarray:
+    """w(k+1), after the row x of X is presented."""
+    return w + C * x if product(x, w) <= 0 else w
+
+
+def batch_increment(w: np.ndarray, X: np.ndarray, C: Any) -> np.ndarray:
+    """w(k+1), after all rows of X are presented at once."""
+    wrong = product(X, w) <= 0
+    return w + C * X[wrong].sum(axis=0) if wrong.any() else w
+
+
+def rivals(W: np.ndarray, x: np.ndarray, own: int) -> list[int]:
+    """The other classes whose d(x) is at least that of the sample's own class."""
+    lead = product(W[own] - W, x)
+    return [rival for rival in range(len(W)) if rival != own and lead[rival] <= 0]
+
+
+def class_increment(W: np.ndarray, x: np.ndarray, own: int, C: Any, balanced: bool) -> np.ndarray:
+    """One row of weights for each class, after a sample x of the class `own` is presented."""
+    offenders = rivals(W, x, own)
+    if not offenders:
+        return W
+    W = W.copy()
+    W[offenders] -= C * x
+    W[own] += C * x * (len(offenders) if balanced else 1)
+    return W

@@ -1,0 +1,65 @@
+"""X#, the Moore-Penrose inverse: (XᵀX)⁻¹Xᵀ, and still defined when XᵀX is singular."""
+
+import numpy as np
+
+from patrec.data.numbers import is_exact
+from patrec.linear.discriminant import EPSILON
+
+
+def pseudo_inverse(X: np.ndarray) -> np.ndarray:
+    """X# for the sample matrix X, in Fractions or in floats as X is."""
+    return _exact_inverse(X) if is_exact(X) else _float_inverse(X)
+
+
+def row_reduced(matrix: np.ndarray) -> np.ndarray:
+    """The non-zero rows of the reduced row echelon form of a matrix of Fractions."""
+    rows, rank = matrix.copy(), 0
+    for j in range(rows.shape[1]):
+        candidates = rank + np.flatnonzero(rows[rank:, j])
+        if len(candidates):
+            pivot = rows[candidates[0]] / rows[candidates[0], j]
+            rows[candidates[0]] = rows[rank]
+            rows -= np.outer(rows[:, j], pivot)
+            rows[rank] = pivot
+            rank += 1
+    return rows[:rank]
+
+
+def _exact_inverse(X: np.ndarray) -> np.ndarray:
+    gram = X.T @ X
+    R = row_reduced(gram)  # a basis of X's row space: the identity, unless XᵀX is singular
+    solved = row_reduced(np.hstack([R @ gram @ R.T, R]))[:, len(R) :]
+    return R.T @ solved @ X.T
+
+
+def _float_inverse(X: np.ndarray) -> np.ndarray:
+    """Invert Z = XT, whose features are centred and scaled, so that units cannot hide a feature."""
+    signs, points = X[:, -1:], X[:, :-1] * X[:, -1:]
+    low, high = points.min(axis=0), points.max(axis=0)
+    centre, spread = (low + high) / 2, np.where(high > low, high - low, 1)
+    U, sizes, Vt = np.linalg.svd(
+        np.hstack([(points - centre) / spread * signs, signs]), full_matrices=False
+    )
+    noise = 8 * EPSILON * max(len(sizes), np.where(high > low, abs(centre) / spread, 0).max())
+    rank = max(1, int((sizes > sizes[0] * min(noise, 1e-6)).sum()))
+
+    def times_T(V: np.ndarray) -> np.ndarray:
+        scaled = V[:-1] / spread[:, None]
+        return np.vstack([scaled, V[-1] - centre @ scaled])
+
+    inverse = times_T(Vt[:rank].T / sizes[:rank])
+    if rank < X.shape[1]:  # of all the best w, take the shortest: remove what X cannot see
+        unseen = np.linalg.qr(Vt[:rank].T, mode="complete").Q[:, rank:]
+        unseen = times_T(_sparse_basis(unseen))
+        unseen /= np.linalg.norm(unseen, axis=0)
+        inverse -= unseen @ np.linalg.lstsq(unseen, inverse)[0]
+    return inverse @ U[:, :rank].T
+
+
+def _sparse_basis(basis: np.ndarray) -> np.ndarray:
+    """A basis of the same space whose zeros are true zeros, which rescaling cannot magnify."""
+    from scipy.linalg import qr
+
+    free = qr(basis.T, mode="r", pivoting=True)[1][: basis.shape[1]]
+    sparse = basis @ np.linalg.inv(basis[free])
+    return np.where(abs(sparse) > 1e-9, sparse, 0)

@@ -1,0 +1,69 @@
+"""A run: what every algorithm returns, and what every view reads."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, Self, TypeVar
+
+import numpy as np
+
+from patrec.data.numbers import whole_number
+from patrec.data.sample_set import Samples
+from patrec.displayed import Displayed
+from patrec.errors import InputError
+
+StepT = TypeVar("StepT")
+Stop = Literal["solved", "not separable", "cycle", "step limit", "time limit"]
+
+MOST_STEPS = 10**9
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run(Displayed, ABC, Generic[StepT]):
+    """A problem, its steps and the outcome. It is `algorithm(data, **settings)`."""
+
+    algorithm: Callable[..., Any]
+    data: Samples
+    settings: Mapping[str, Any]
+    steps: Sequence[StepT]
+    stop: Stop
+
+    def step(self, k: int) -> StepT:
+        """Step k, counted from 1 as in the course."""
+        return self.steps[whole_number(k, "the step number", 1, len(self.steps)) - 1]
+
+    def rerun(self, data: Samples | None = None, **changes: Any) -> Self:
+        """The same algorithm on other samples or with other settings."""
+        return self.algorithm(self.data if data is None else data, **{**self.settings, **changes})
+
+    def predict(self, points: Any) -> np.ndarray:
+        """The label of each point. Exactly on a boundary, the earlier class wins."""
+        return self.data.label_of(self.classify(self.data.queries(points)))
+
+    def errors(self, data: Samples | None = None) -> int:
+        """How many of these samples (by default, the run's own) `predict` gets wrong."""
+        data = self.data if data is None else data
+        return int((self.predict(data) != data.labels).sum())
+
+    @abstractmethod
+    def classify(self, points: np.ndarray) -> np.ndarray:
+        """The class index, from 0, of each row that `Samples.queries` returned."""
+
+    def __repr__(self) -> str:
+        steps = f"{len(self.steps)} step{'s' * (len(self.steps) != 1)}"
+        return f"<{self.algorithm.__name__} on {len(self.data)} samples: {self.stop}, {steps}>"
+
+
+def step_limit(max_steps: Any, default: int) -> int:
+    """The checked value of a `max_steps` argument."""
+    return default if max_steps is None else whole_number(max_steps, "max_steps", 1, MOST_STEPS)
+
+
+def presentation_order(order: Any, N: int) -> np.ndarray:
+    """Row indices, from 0, for an `order` argument that counts samples from 1."""
+    if order is None:
+        return np.arange(N)
+    numbers = np.asarray(order, dtype=object)
+    if numbers.shape != (N,) or set(numbers.tolist()) != set(range(1, N + 1)):
+        raise InputError(f"order must list each sample number from 1 to {N} exactly once")
+    return numbers.astype(int) - 1

@@ -1,0 +1,73 @@
+"""The little geometry that pictures need."""
+
+import numpy as np
+
+
+def rectangle(low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """The corners of a rectangle, in order."""
+    return np.array([low, (high[0], low[1]), high, (low[0], high[1])], dtype=float)
+
+
+def clipped(polygon: np.ndarray, w: np.ndarray) -> np.ndarray:
+    """The part of a convex polygon, in any dimension, where w·(x, 1) ≥ 0."""
+    d = polygon @ w[:-1] + w[-1]
+    corners = []
+    for i in range(len(polygon)):
+        if (d[i - 1] < 0) != (d[i] < 0):
+            corners.append(polygon[i] + (polygon[i - 1] - polygon[i]) * d[i] / (d[i] - d[i - 1]))
+        if d[i] >= 0:
+            corners.append(polygon[i])
+    return np.reshape(corners, (-1, polygon.shape[1]))
+
+
+def common_part(polygon: np.ndarray, W: np.ndarray) -> np.ndarray:
+    """The part of a convex polygon where w·(x, 1) ≥ 0 for every row w of W."""
+    while len(polygon) and len(W):
+        worst = (polygon @ W[:, :-1].T + W[:, -1]).min(axis=0)
+        polygon = clipped(polygon, W[worst.argmin()])
+        W = W[(worst < 0) & (np.arange(len(W)) != worst.argmin())]
+    return polygon
+
+
+def boundary(polygon: np.ndarray, w: np.ndarray) -> np.ndarray:
+    """The two ends of the line w·(x, 1) = 0 across a convex polygon, or nothing if it misses."""
+    d = polygon @ w[:-1] + w[-1]
+    i = np.flatnonzero((np.roll(d, 1) < 0) != (d < 0))
+    return polygon[i] + (polygon[i - 1] - polygon[i]) * (d[i] / (d[i] - d[i - 1]))[:, None]
+
+
+def hull(points: np.ndarray) -> np.ndarray:
+    """The corners of the convex hull in the plane; points in a line give its two ends."""
+    ordered = np.unique(points, axis=0).tolist()
+
+    def side(run: list[list[float]]) -> list[list[float]]:
+        chain: list[list[float]] = []
+        for x, y in run:
+            while len(chain) > 1:
+                (ax, ay), (bx, by) = chain[-2:]
+                if (bx - ax) * (y - ay) > (by - ay) * (x - ax):
+                    break
+                chain.pop()
+            chain.append([x, y])
+        return chain[:-1]
+
+    return np.array(side(ordered) + side(ordered[::-1]) or ordered)
+
+
+def surroundings(points: np.ndarray, margin: float = 0.15) -> tuple[np.ndarray, np.ndarray]:
+    """The lowest and highest corner of a view with room around the points."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    room = margin * np.where(high > low, high - low, np.maximum(abs(high) * 1e-3, 1) / margin)
+    if (points == np.round(points)).all():
+        room = np.maximum(room, 1.4)  # one more whole number can be reached on every side
+    return low - room, high + room
+
+
+def principal_plane(points: np.ndarray) -> np.ndarray:
+    """The (n+1) × 2 matrix that takes (x, 1) to the standardised data's two main components."""
+    mean, spread = points.mean(axis=0), np.where(np.ptp(points, axis=0) > 0, points.std(axis=0), 1)
+    axes = np.zeros((points.shape[1], 2))
+    found = np.linalg.svd((points - mean) / spread, full_matrices=False)[2][:2]
+    largest = found[np.arange(len(found)), abs(found).argmax(axis=1)]
+    axes[:, : len(found)] = found.T * np.sign(largest) / spread[:, None]
+    return np.vstack([axes, -mean @ axes])

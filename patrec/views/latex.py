@@ -1,0 +1,118 @@
+"""Numbers, vectors and matrices in LaTeX, as they would stand on a blackboard."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from patrec.data.numbers import fraction
+
+LONGEST_DENOMINATOR, LONGEST_NUMERATOR, DIGITS = 9_999, 9_999_999, 4
+MOST_ENTRIES = 10
+
+
+def _readable(value: Any) -> bool:
+    if isinstance(value, float | np.floating):
+        return float(value).is_integer() and abs(value) <= LONGEST_NUMERATOR
+    exact = fraction(value)
+    return exact.denominator <= LONGEST_DENOMINATOR and abs(exact.numerator) <= LONGEST_NUMERATOR
+
+
+def _terminates(value: Any) -> bool:
+    if isinstance(value, float | np.floating):
+        return float(f"{value:.{DIGITS}g}") == value
+    return 10**6 % fraction(value).denominator == 0 and abs(value) <= LONGEST_NUMERATOR
+
+
+def rounded(value: Any, digits: int = DIGITS) -> str:
+    """A decimal with about four significant digits."""
+    if 10**digits <= abs(value) < 10**7:
+        return f"{float(value):.0f}"
+    mantissa, _, exponent = f"{float(value) + 0:.{digits}g}".partition("e")
+    return mantissa + (rf"\times 10^{{{int(exponent)}}}" if exponent else "")
+
+
+def _entry(value: Any, as_fraction: bool) -> str:
+    if as_fraction:
+        exact = fraction(value)
+        if exact.denominator == 1:
+            return str(exact)
+        return "-" * (exact < 0) + rf"\frac{{{abs(exact.numerator)}}}{{{exact.denominator}}}"
+    if isinstance(value, Fraction) and _terminates(value):
+        return format(Decimal(value.numerator) / value.denominator, "f")
+    return rounded(value)
+
+
+def _as_fractions(values: Iterable[Any], decimal: bool) -> bool:
+    """One style for a whole vector. `decimal` prefers 0.25 to 1/4, for samples typed that way."""
+    values = list(values)
+    return all(map(_readable, values)) and not (decimal and all(map(_terminates, values)))
+
+
+def shortened(length: int, most: int = MOST_ENTRIES) -> list[int | None]:
+    """The indices to show out of `length`: all, or the first and last with None between."""
+    if length <= most:
+        return list(range(length))
+    tail = max(1, (most - 1) // 3)
+    return [*range(most - 1 - tail), None, *range(length - tail, length)]
+
+
+def _shown(array: np.ndarray, most: int) -> np.ndarray:
+    kept = ([i for i in shortened(length, most) if i is not None] for length in array.shape)
+    return array[np.ix_(*kept)] if array.ndim else array
+
+
+def typeset(value: Any, decimal: bool = False, most: int = MOST_ENTRIES) -> str:
+    """A number, a column vector written as (a  b  c)ᵀ, or a matrix. Long ones lose their middle."""
+    array = np.asarray(value)
+    as_fraction = _as_fractions(_shown(array, most).flat, decimal)
+
+    def row(values: np.ndarray) -> list[str]:
+        indices = shortened(len(values), most)
+        return [r"\cdots" if j is None else _entry(values[j], as_fraction) for j in indices]
+
+    if array.ndim == 0:
+        return _entry(array.item(), as_fraction)
+    if array.ndim == 1:
+        return "(" + r",\; ".join(f"{{{entry}}}" for entry in row(array)) + r")^{\mathsf{T}}"
+    gap = [r"\vdots"] * min(array.shape[1], most)
+    rows = [gap if i is None else row(array[i]) for i in shortened(len(array), most)]
+    body = r" \\ ".join(" & ".join(entries) for entries in rows)
+    return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+
+def relation(value: Any, most: int = MOST_ENTRIES) -> str:
+    """'=' if `typeset` shows the value exactly, and otherwise '≈'."""
+    values = list(_shown(np.asarray(value), most).flat)
+    return "=" if all(map(_readable, values)) or all(map(_terminates, values)) else r"\approx"
+
+
+def equals(value: Any, decimal: bool = False, most: int = MOST_ENTRIES) -> str:
+    """'= value' or '≈ value', whichever is true."""
+    return f"{relation(value, most)} {typeset(value, decimal, most)}"
+
+
+def combination(coefficients: Any, terms: Sequence[str], decimal: bool = False) -> str:
+    """A sum such as −2x₁ + 1, from coefficients and LaTeX terms. The constant's term is ''."""
+    pairs = [(c, term) for c, term in zip(coefficients, terms, strict=True) if c != 0]
+    as_fraction = _as_fractions((c for c, _ in pairs), decimal)
+    parts = []
+    for i in shortened(len(pairs)):
+        if i is None:
+            parts.append(r"+ \cdots")
+            continue
+        c, term = pairs[i]
+        size = _entry(abs(c), as_fraction)
+        gap = r"\," if "times" in size else " "
+        parts.append(
+            ("- " if c < 0 else "+ ") + (term if size == "1" and term else size + gap + term)
+        )
+    return " ".join(part.strip() for part in parts).removeprefix("+ ") or "0"
+
+
+def has_decimals(values: np.ndarray) -> bool:
+    """Whether these coordinates look typed as decimals, so that results should be too."""
+    head = _shown(values, 50).ravel()
+    return all(map(_terminates, head)) and any(value % 1 for value in head)

@@ -1,0 +1,1 @@
+"""Views of the perceptron, Ho-Kashyap and the certificate."""

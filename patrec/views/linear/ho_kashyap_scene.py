@@ -1,0 +1,152 @@
+"""Ho-Kashyap: the boundary beside b(k), e(k) and the history of ‖e‖."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.patches import Patch
+
+from patrec import examples
+from patrec.data.numbers import components, number
+from patrec.data.sample_set import Samples
+from patrec.linear.ho_kashyap import HoKashyapRun, raised_margins
+from patrec.views import style
+from patrec.views.linear import ho_kashyap_working as words
+from patrec.views.linear.linear_scene import LinearScene
+from patrec.views.names import counted
+from patrec.views.scene import Control
+
+MOST_BARS, MOST_HISTORY = 150, 400
+RISING, RESTING = style.ACCENT, "#7f8b99"
+
+
+class Bars(PolyCollection):
+    """A bar for each sample. With very many, a bar stands for the extreme of its neighbours."""
+
+    def __init__(self, ax: Axes, colour: str) -> None:
+        super().__init__([], facecolors=colour, lw=0)
+        ax.add_collection(self, autolim=False)
+
+    def put(self, heights: np.ndarray) -> None:
+        N = len(heights)
+        starts = np.arange(0, N, -(-N // MOST_BARS))
+        tops, bottoms = np.maximum.reduceat(heights, starts), np.minimum.reduceat(heights, starts)
+        self.heights = np.where(tops >= -bottoms, tops, bottoms)
+        gap = 0.14 if N <= 60 else 0
+        left, right = starts + 0.5 + gap, np.append(starts[1:], N) + 0.5 - gap
+        x, y = np.array([left, left, right, right]), np.outer([0, 1, 1, 0], self.heights)
+        self.set_verts(np.dstack([x.T, y.T]))
+
+
+class HoKashyapScene(LinearScene[HoKashyapRun]):
+    mark_name = "change"
+    live_steps = 2000
+    examples: ClassVar[Mapping[str, str]] = {
+        "two steps by hand": examples.TWO_STEPS,
+        "three steps": examples.THREE_STEPS,
+        "square": examples.SQUARE,
+        "an outlier misleads least squares": examples.OUTLIER,
+        "a narrow gap": examples.NARROW_GAP,
+        "XOR": examples.XOR,
+        "not separable, shown at step 2": examples.OVERLAP,
+        "not separable, never stops": examples.NEVER_STOPS,
+        "collinear": examples.COLLINEAR,
+        "on a line": examples.ON_A_LINE,
+        "cube": examples.CUBE,
+    }
+
+    def build(self) -> None:
+        super().build()
+        self.b_axes, self.e_axes, self.history_axes = (
+            style.add_axes(self.figure, (0.645, bottom, 0.34, height), ticks=3)
+            for bottom, height in ((0.69, 0.2), (0.44, 0.2), (0.125, 0.2))
+        )
+        for ax, name in zip(self.figure.axes[1:], ("b", "e", "‖e‖"), strict=True):
+            ax.text(
+                -0.27,
+                0.5,
+                name,
+                transform=ax.transAxes,
+                ha="center",
+                va="center",
+                **style.lettering(fontsize=14),
+            )
+        self.b_axes.set_xticks([])
+        self.e_axes.axhline(0, color=style.GREY, lw=0.8)
+        self.e_axes.xaxis.get_major_locator().set_params(nbins=8)
+        self.history_axes.set_xlabel("step k", **style.lettering())
+        self.next_b, self.b, self.e_rising, self.e_resting = (
+            self.moving(Bars(ax, colour))
+            for ax in (self.b_axes, self.e_axes)
+            for colour in (RISING, RESTING)
+        )
+        self.history = self.moving(self.history_axes.plot([], [], color=style.INK, lw=1.8)[0])
+        self.now = self.moving(
+            self.history_axes.plot([], [], "o", color=style.INK, clip_on=False)[0]
+        )
+        self.space.samples.legend(
+            {"misclassified": self.space.wrong, "e > 0, so b rises": Patch(color=RISING)}
+        )
+
+    def fit(self) -> None:
+        super().fit()
+        run = self.run
+        largest_e = max(abs(run.steps[i].e).max() for i in (0, run.error_norms.argmax(), -1))
+        b_top = style.round_up(float(run.steps[-1].b.max()) * 1.05)
+        e_top = style.round_up(max(float(largest_e), 1e-6 * b_top) if largest_e else 1)
+        for ax, limits in ((self.b_axes, (0, b_top)), (self.e_axes, (-e_top, e_top))):
+            ax.set(xlim=(0.4, len(run.data) + 0.6), ylim=limits)
+        top = style.round_up(max(run.error_norms.max(), 1e-6 * b_top) if largest_e else 1)
+        self.history_axes.set(xlim=(0, style.round_up(max(self.length, 5))), ylim=(0, top))
+
+    def draw(self, k: int, part: float = 1) -> None:
+        run, last = self.run, k == self.length
+        step = run.step(k)
+        b, e = step.b.astype(float), words.shown_error(step).astype(float)
+        self.space.draw(step.w)
+        self.b.put(b)
+        self.next_b.put(b if last else raised_margins(b, e, float(number(run.settings["C"], "C"))))
+        self.e_rising.put(np.maximum(e, 0))
+        self.e_resting.put(np.minimum(e, 0))
+        steps = np.unique(np.geomspace(1, k, MOST_HISTORY).round().astype(int))
+        self.history.set_data(steps, run.error_norms[steps - 1])
+        self.now.set_data([k], [run.error_norms[k - 1]])
+        if last and not run.separable:
+            self.space.draw_hulls(run.certificate.shared_point)
+        self.announce(self._headline(k))
+
+    def _headline(self, k: int) -> str:
+        if k == self.length and not self.run.separable:
+            return "Not separable: ★ is in both hulls"
+        if k == self.length:
+            return "Separable: Xw > 0" if self.run.stop == "solved" else "Separable, but cut off"
+        return f"w({k}): {self.space.wrong_count:,} misclassified"
+
+    def marks(self) -> list[int]:
+        """The steps at which another set of margins starts to rise; sought in the first few."""
+        rising = [
+            words.rising(step).tolist()
+            for step in self.run.steps[: 20_000 // (100 + len(self.run.data))]
+        ]
+        return [k for k in range(2, len(rising) + 1) if rising[k - 1] != rising[k - 2]]
+
+    def caption(self, k: int) -> str:
+        return words.caption(self.run, k)
+
+    def question(self, k: int) -> str:
+        return words.question(self.run, k)
+
+    def alt(self, k: int) -> str:
+        return (
+            f"Ho-Kashyap at step {k} on {counted(len(self.run.data), 'sample')}: the boundary, bars"
+            f" of b and e, and the length of e, now {self.run.error_norms[k - 1]:.3g}."
+        )
+
+    def settings_for(self, data: Samples) -> dict[str, Any]:
+        one_each = np.ndim(components(self.run.settings["b1"])) > 0
+        return {"b1": 1} if one_each and len(data) != len(self.run.data) else {}
+
+    def controls(self) -> list[Control]:
+        return [self.setting("C", "C"), self.setting("b(1)", "b1"), *super().controls()]

@@ -1,0 +1,156 @@
+"""Ho-Kashyap in words and formulas: the worked solution, and the player's captions."""
+
+import numpy as np
+
+from patrec.data.numbers import is_exact, number
+from patrec.linear.discriminant import misplaced
+from patrec.linear.ho_kashyap import HoKashyapRun, Step
+from patrec.views import latex, markup
+from patrec.views.linear.formulas import NOISE, T, cleaned, discriminant, listed, proof, who_is_who
+from patrec.views.names import counted
+
+PINV = r"X^{\#}"
+MOST_STEPS = 7
+IN_CAPTION = 6  # entries of a vector that fit beside the picture
+
+
+def shown_error(step: Step) -> np.ndarray:
+    """e, with 0 for a float that is only rounding error."""
+    e = step.e
+    return e if is_exact(e) else np.where(abs(e) > NOISE * step.b.max(), e, 0)
+
+
+def rising(step: Step) -> np.ndarray:
+    """The numbers of the samples whose margins will rise."""
+    return np.flatnonzero(shown_error(step) > 0) + 1
+
+
+def _formulas(run: HoKashyapRun, k: int, most: int) -> list[tuple[str, str]]:
+    """Each formula of step k, as its left-hand side and its value."""
+    step, C = run.step(k), number(run.settings["C"], "C")
+    factor = "" if C == 1 else latex.typeset(C, decimal=True)
+    before = f"e({k - 1})"
+    rule = rf"b({k}) = b({k - 1}) + {factor}[{before} + \lvert {before} \rvert]"
+    return [
+        (name, latex.equals(value, most=most))
+        for name, value in (
+            (rule if k > 1 else "b(1)", step.b),
+            (f"w({k}) = {PINV} b({k})", cleaned(step.w, run.data)),
+            (f"e({k}) = Xw({k}) - b({k})", shown_error(step)),
+        )
+    ]
+
+
+def _outlook(run: HoKashyapRun, k: int) -> str:
+    """Why the run goes on after step k."""
+    step = run.step(k)
+    wrong, up = misplaced(run.data, step.w) + 1, rising(step)
+    if len(wrong) == 0:
+        state = f"$Xw({k}) > 0$, but $e$ is not yet within the tolerance."
+    else:
+        state = f"$Xw({k}) > 0$ fails at sample{'s' * (len(wrong) > 1)} {listed(wrong)}."
+    if len(up) == 0:
+        return f"{state} No component of $e$ is positive by more than rounding error."
+    return f"{state} $e$ is positive, so $b$ rises, at sample{'s' * (len(up) > 1)} {listed(up)}."
+
+
+def _ending(run: HoKashyapRun) -> str:
+    k, last = len(run.steps), run.steps[-1]
+    if run.ending == "Xw > 0":
+        margins = latex.equals(last.b + shown_error(last), most=IN_CAPTION + 2)
+        return markup.paragraphs(
+            f"$Xw({k})$ ${margins}$ is positive throughout, so $w({k})$ is a **solution**:",
+            f"${discriminant(last.w, run.data)}$",
+        )
+    if run.ending == "e <= 0":
+        return (
+            rf"No component of $e({k})$ is positive and $e({k}) \ne 0$, so $b$ cannot move again:"
+            f" the classes are **not linearly separable**. {proof(run.certificate)}"
+        )
+    cause = (
+        "because its numbers grow without bound"
+        if run.ending == "diverged"
+        else "before either stop"
+    )
+    cut = f"The iteration was **cut off** at step {k:,}, {cause}. That proves nothing."
+    if not run.separable:
+        return (
+            f"{cut} The certificate decides: **not linearly separable**. {proof(run.certificate)}"
+        )
+    wrong = counted(len(misplaced(run.data, last.w)), "sample")
+    return (
+        f"{cut} The certificate decides: **linearly separable**. The last iterate, `run.w`,"
+        f" misclassifies {wrong}; for a solution use `run.certificate.w`. {proof(run.certificate)}"
+    )
+
+
+def _set_up(run: HoKashyapRun) -> str:
+    inverse = run.X_pinv
+    if not is_exact(inverse):
+        inverse = np.where(
+            abs(inverse) > NOISE * abs(inverse).max(axis=1, keepdims=True), inverse, 0
+        )
+    rank = round(float((run.X.T * run.X_pinv).sum()))  # the trace of a projection
+    formula = f"{PINV} = (X{T}X)^{{-1}}X{T}" if rank == run.X.shape[1] else PINV
+    C = number(run.settings["C"], "C")
+    return markup.paragraphs(
+        r"Append a 1 to each sample and negate the rows of $\omega_2$:",
+        rf"$\displaystyle X {latex.equals(run.X, latex.has_decimals(run.data.values), _fitting(run))}$"
+        rf" &emsp; $\displaystyle {formula} {latex.equals(inverse, most=_fitting(run))}$",
+        f"$X{T}X$ is singular, so ${PINV}$ is the Moore-Penrose inverse." * (formula == PINV),
+        f"$C {latex.equals(C, decimal=True)}$"
+        + " is above 1, so convergence is no longer guaranteed" * (C > 1)
+        + ".",
+    )
+
+
+def _fitting(run: HoKashyapRun) -> int:
+    return latex.MOST_ENTRIES if run.data.exact and len(run.data) <= latex.MOST_ENTRIES else 6
+
+
+def working(run: HoKashyapRun) -> str:
+    count = len(run.steps)
+    verdict = "linearly separable" if run.separable else "not linearly separable"
+    how = (
+        "solved in"
+        if run.stop == "solved"
+        else "shown in"
+        if run.ending == "e <= 0"
+        else "by the certificate, after"
+    )
+    parts = [
+        f"**Ho-Kashyap: {verdict}, {how} {counted(count, 'step')}.**",
+        who_is_who(run.data),
+        _set_up(run),
+    ]
+    for i in latex.shortened(count, MOST_STEPS if count <= MOST_STEPS else 5):
+        if i is None:
+            parts.append(
+                "⋮ &emsp; *The steps between are left out. `run.step(k)` has each of them.*"
+            )
+            continue
+        lines = [f"- ${name} {value}$" for name, value in _formulas(run, i + 1, _fitting(run))]
+        parts += [
+            f"**Step {i + 1:,}**",
+            "\n".join(lines),
+            _outlook(run, i + 1) if i + 1 < count else "",
+        ]
+    if 0 < run.exact_steps < count:
+        parts.append(
+            f"The fractions passed 100 digits, so from step {run.exact_steps + 1} the run is in floating point."
+        )
+    return markup.paragraphs(*parts, _ending(run))
+
+
+def caption(run: HoKashyapRun, k: int) -> str:
+    lines = [f"${name}$ ${value}$" for name, value in _formulas(run, k, IN_CAPTION)]
+    return markup.paragraphs(*lines, _ending(run) if k == len(run.steps) else _outlook(run, k))
+
+
+def question(run: HoKashyapRun, k: int) -> str:
+    step = run.step(k - 1)
+    return markup.paragraphs(
+        f"$b({k - 1})$ ${latex.equals(step.b, most=IN_CAPTION)}$",
+        f"$e({k - 1})$ ${latex.equals(shown_error(step), most=IN_CAPTION)}$",
+        f"**What is $b({k})$?** Which way will the boundary move?",
+    )

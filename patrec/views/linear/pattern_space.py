@@ -1,0 +1,160 @@
+"""Pattern space: the samples, and the regions that linear discriminants give them."""
+
+from collections.abc import Callable
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+
+from patrec.data.sample_set import Samples
+from patrec.linear.discriminant import augmented, misplaced, sides
+from patrec.views import style
+from patrec.views.geometry import boundary, common_part, hull, rectangle, surroundings
+from patrec.views.names import feature_name
+from patrec.views.sample_plot import SamplePlot, drawn_rows, flat, frame_samples
+
+CUBE = np.array(list(product((-1.0, 1.0), repeat=3)))
+EDGES = np.array([pair for pair in combinations(CUBE, 2) if (pair[0] != pair[1]).sum() == 1])
+CUBE_SIDES = augmented(np.vstack([np.eye(3), -np.eye(3)]))
+
+
+def wrong_rows(data: Samples, w: np.ndarray) -> np.ndarray:
+    """The samples that w, or one w for each class, does not put strictly in their own class."""
+    if w.ndim == 1:
+        return misplaced(data, w)
+    wrong = np.zeros(len(data), dtype=bool)
+    for own, rival in product(range(len(w)), repeat=2):
+        members = np.flatnonzero((data.targets == own) & (own != rival))
+        wrong[members] |= sides(data.values[members], w[own] - w[rival]) <= 0
+    return np.flatnonzero(wrong)
+
+
+class PatternSpace:
+    """One or two features are drawn as they are, and three inside a box that can be turned.
+
+    With more, two classes are spread out by d(x) itself, so that each sample is on its true side.
+    """
+
+    def __init__(
+        self,
+        figure: Figure,
+        place: style.Rectangle,
+        data: Samples,
+        mark: Callable[[Any], Any] = lambda artist: artist,
+        follows_w: bool = True,
+    ) -> None:
+        self.ax = ax = style.add_axes(figure, place, ticks=7)
+        self.data, self.n = data, len(data.features)
+        self.by_d = self.n > 3 and len(data.classes) == 2 and follows_w
+        self.positions = frame_samples(ax, data)
+        self.angles = np.radians([-58.0, 20.0])
+        if self.n == 3:
+            low, high = surroundings(data.points, 0.05)
+            low, high = (
+                np.maximum(low, 1.1 * data.points.min(0) - 0.1 * high),
+                np.minimum(high, 1.1 * data.points.max(0) - 0.1 * low),
+            )
+            self.centre, self.half = (low + high) / 2, (high - low) / 2
+            ax.set(xlim=(-1.75, 1.75), ylim=(-1.75, 1.75)).clear()
+            ax.set_axis_off()
+            self.box = mark(ax.add_collection(LineCollection([], colors=style.GREY, lw=0.8)))
+            self.axis_names = mark(style.Labels(ax, size=style.FONT_SIZE))
+        elif self.by_d:
+            self.heights = self.positions[:, 0]
+            ax.set(ylim=ax.get_xlim(), xlim=(-1.1, 1.1))
+            ax.set_xlabel(f"projection of {self.n} features: d(x), scaled", **style.lettering())
+            ax.set_ylabel("first principal component", **style.lettering())
+        self.regions = mark(ax.add_collection(PolyCollection([], lw=0), autolim=False))
+        self.lines = mark(ax.add_collection(LineCollection([], colors=style.INK, lw=2), False))
+        self.hulls = mark(ax.add_collection(PolyCollection([], lw=2.5, zorder=3), autolim=False))
+        self.samples = SamplePlot(ax, data, mark)
+        self.wrong = self.samples.ring(width=1.4 if len(data) < 200 else 0.8)
+        self.wrong_count = 0
+        look = {"ms": 20, "mfc": "gold", "mec": style.INK, "zorder": 7}
+        self.star = mark(ax.plot([], [], "*", **look)[0])
+
+    def draw(self, w: np.ndarray | None) -> None:
+        """Show the samples in `self.data`, with the regions of w. The hulls are hidden."""
+        self._w = None if w is None else (w / (abs(w).max() or 1)).astype(float)
+        if self.n <= 3:
+            self.positions = self._project(self.data.points)
+        elif self.by_d and self._w is not None:
+            d = augmented(self.data.points) @ self._w
+            self.positions = np.column_stack([d / (abs(d).max() or 1), self.heights])
+        self.samples.put(self.positions, self.data.targets)
+        wrong = np.zeros(0, dtype=int) if w is None else wrong_rows(self.data, w)
+        self.wrong_count = len(wrong)
+        self.wrong.set_data(*self.positions[np.intersect1d(wrong, drawn_rows(len(self.data)))].T)
+        self.hulls.set_verts([])
+        self.star.set_data([], [])
+        self._draw_regions()
+
+    def draw_hulls(self, shared: np.ndarray | None, multipliers: np.ndarray | None = None) -> None:
+        """Add each class's convex hull, and a point that they share."""
+        classes = range(len(self.data.classes))
+        self.hulls.set_verts([hull(self.positions[self.data.targets == i]) for i in classes])
+        self.hulls.set_edgecolor([style.colour(i) for i in classes])
+        self.hulls.set_facecolor([to_rgba(style.colour(i), 0.22) for i in classes])
+        if shared is not None:
+            # Every view is an affine map of the samples, so the same map places the point.
+            rows = drawn_rows(len(self.data))
+            to_view = np.linalg.lstsq(augmented(self.data.points[rows]), self.positions[rows])[0]
+            self.star.set_data(*(augmented(shared.astype(float)[None]) @ to_view).T)
+
+    def line_of(self, w: np.ndarray) -> np.ndarray:
+        """The ends of the boundary of w across the view, for one or two features."""
+        return boundary(self._view(), self._in_view(w.astype(float)))
+
+    def turn(self, sideways: float, upwards: float) -> None:
+        """Turn the box, by shares of the picture's width and height."""
+        self.angles = np.clip(
+            self.angles - [6 * sideways, 3 * upwards], [-np.inf, -1.5], [np.inf, 1.5]
+        )
+
+    def _view(self) -> np.ndarray:
+        return rectangle(*self.ax.viewLim.get_points())
+
+    def _in_view(self, w: np.ndarray) -> np.ndarray:
+        return np.insert(w, 1, 0, axis=-1) if self.n == 1 else w
+
+    def _project(self, points: np.ndarray) -> np.ndarray:
+        return self._seen((points - self.centre) / self.half) if self.n == 3 else flat(points)
+
+    def _seen(self, in_cube: np.ndarray) -> np.ndarray:
+        (sin_a, sin_e), (cos_a, cos_e) = np.sin(self.angles), np.cos(self.angles)
+        return in_cube @ np.array([[-sin_a, -sin_e * cos_a], [cos_a, -sin_e * sin_a], [0, cos_e]])
+
+    def _draw_regions(self) -> None:
+        w, polygons, colours, lines = self._w, [], [], []
+        if self.n == 3:
+            self.box.set_segments(self._seen(EDGES))
+            middles = self._seen(np.array([[0, -1.35, -1.2], [1.35, 0, -1.2], [-1.2, -1.2, 0]]))
+            self.axis_names.put(middles, [feature_name(self.data, j)[:14] for j in range(3)])
+            if w is not None and w.ndim == 1 and w[:3].any():
+                polygons, colours = [self._seen(self._cut(w))], [to_rgba(style.INK, 0.16)]
+                lines = [np.vstack([polygons[0], polygons[0][:1]])]
+        elif w is not None and w.any() and (self.n <= 2 or self.by_d):
+            w = np.array([1.0, 0, 0]) if self.by_d else self._in_view(w)
+            W = np.array([w, 0 * w]) if w.ndim == 1 else w
+            for i in range(len(W)):
+                if not (W[:i] == W[i]).all(axis=1).any():  # of equal classes, the earlier wins
+                    polygons.append(common_part(self._view(), W[i] - W))
+                    colours.append(to_rgba(style.colour(i), 0.13))
+            for i, j in combinations(range(len(W)), 2):
+                ends = boundary(self._view(), W[i] - W[j])
+                lines.append(common_part(ends, W[i] - np.delete(W, [i, j], axis=0)))
+        self.regions.set_verts(polygons)
+        self.regions.set_facecolor(colours)
+        self.lines.set_segments([line for line in lines if len(line)])
+
+    def _cut(self, w: np.ndarray) -> np.ndarray:
+        """Where the plane of w passes through the box."""
+        normal, offset = w[:3] * self.half, w[:3] @ self.centre + w[3]
+        across = np.linalg.svd(normal[None])[2][1:]
+        square = rectangle(np.full(2, -2), np.full(2, 2)) @ across - offset * normal / (
+            normal @ normal
+        )
+        return common_part(square, CUBE_SIDES)

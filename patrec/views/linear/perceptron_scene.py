@@ -1,0 +1,152 @@
+"""The perceptron: pattern space beside the path of w in weight space."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+from matplotlib.collections import PolyCollection
+from matplotlib.patches import Patch
+
+from patrec import examples
+from patrec.data.numbers import components
+from patrec.data.sample_set import Samples
+from patrec.linear.perceptron import PerceptronRun
+from patrec.views import style
+from patrec.views.geometry import boundary, common_part, rectangle
+from patrec.views.linear import perceptron_working as words
+from patrec.views.linear.linear_scene import LinearScene
+from patrec.views.names import counted, indexed
+from patrec.views.scene import Control
+
+MOST_CORNERS = 120
+SOLUTIONS = "#bfe6d5"
+
+
+class PerceptronScene(LinearScene[PerceptronRun]):
+    live_steps = 1000
+    examples: ClassVar[Mapping[str, str]] = {
+        "square": examples.SQUARE,
+        "on a line": examples.ON_A_LINE,
+        "a narrow gap": examples.NARROW_GAP,
+        "cube": examples.CUBE,
+        "XOR": examples.XOR,
+        "three classes": examples.THREE_CLASSES,
+        "five classes that cycle": examples.FIVE_CLASSES,
+    }
+
+    def build(self) -> None:
+        super().build()
+        M, n = len(self.run.data.classes), self.space.n
+        self.two_classes = M == 2
+        self.weights = ax = style.add_axes(
+            self.figure,
+            (0.63, 0.125, 0.355, 0.715),
+            xlabel="first weight",
+            ylabel="second weight",
+            ticks=4,
+        )
+        ax.axhline(0, color=style.FAINT, zorder=0)
+        ax.axvline(0, color=style.FAINT, zorder=0)
+        self.cut_name = self.moving(style.Labels(ax, style.FONT_SIZE, (0, 11)))
+        self.cut_name.set_offset_transform(ax.transAxes)
+        self.solutions = self.moving(ax.add_collection(PolyCollection([], color=SOLUTIONS), False))
+        self.wall = self.moving(ax.plot([], [], "--", color=style.ACCENT, lw=1.6)[0])
+        colours = [style.INK] if self.two_classes else [style.colour(i) for i in range(M)]
+        self.paths = [self.moving(ax.plot([], [], ".-", color=c, alpha=0.45)[0]) for c in colours]
+        self.latest = self.moving(ax.plot([], [], color=style.ACCENT, lw=4)[0])
+        self.tips = [
+            self.moving(ax.plot([], [], style.marker(i), color=c, ms=9, zorder=5)[0])
+            for i, c in enumerate(colours)
+        ]
+        self.presented = self.space.samples.ring(style.ACCENT, larger=2.4, width=3)
+        extra: dict[str, Any] = {"presented": self.presented, "misclassified": self.space.wrong}
+        if self.two_classes and n <= 3:
+            extra["solutions"] = Patch(color=SOLUTIONS)
+        self.space.samples.legend(extra if M <= 5 else {})
+
+    def fit(self) -> None:
+        super().fit()
+        made = self.run.corrections
+        self._corner_steps = [0, *made[:: 1 + len(made) // MOST_CORNERS], self.length]
+        self._corners = np.array(
+            [self._plotted(self._weights_after(k)) for k in self._corner_steps]
+        )
+        reach = style.round_up(1.1 * abs(self._corners).max())
+        self.weights.set(xlim=(-reach, reach), ylim=(-reach, reach))
+
+    def _weights_after(self, k: int) -> np.ndarray:
+        return self.run.step(k).w_next if k else self.run.step(1).w
+
+    def _plotted(self, w: np.ndarray) -> np.ndarray:
+        return np.atleast_2d(w)[:, :2].astype(float)
+
+    def draw(self, k: int, part: float = 1) -> None:
+        step = self.run.step(k)
+        self.space.draw(step.w_next)
+        rows = [] if step.sample is None else [step.sample - 1]
+        self.presented.set_data(*self.space.positions[rows].T)
+        before, after = self._plotted(step.w), self._plotted(step.w_next)
+        corners = np.vstack(
+            [self._corners[: bisect_right(self._corner_steps, k - 1)], [before, after]]
+        )
+        for i, (path, tip) in enumerate(zip(self.paths, self.tips, strict=True)):
+            path.set_data(*corners[:, i].T)
+            tip.set_data(*after[i : i + 1].T)
+        moves = np.stack([before, after, np.full_like(after, np.nan)], axis=1)
+        self.latest.set_data(*moves[(before != after).any(axis=1)].reshape(-1, 2).T)
+        self._draw_cut(step.w_next, rows)
+        endings = {"solved": "Solved", "cycle": "A cycle: it will never end"}
+        wrong = f"w({k + 1})" if self.two_classes else f"after step {k}"
+        wrong += f": {self.space.wrong_count:,} misclassified"
+        self.announce(endings.get(self.run.stop, wrong) if k == self.length else wrong)
+
+    def _draw_cut(self, w: np.ndarray, presented: list[int]) -> None:
+        """The solutions that differ from w only in its first two weights."""
+        name = "weight space"
+        if self.two_classes:
+            X, rest = self.run.X.astype(float), w[2:].astype(float)
+            walls = np.column_stack([X[:, :2], X[:, 2:] @ rest])
+            view = rectangle(*self.weights.viewLim.get_points())
+            blocked = (~walls[:, :2].any(axis=1) & (walls[:, 2] <= 0)).any()
+            self.solutions.set_verts([] if blocked else [common_part(view, walls)])
+            self.wall.set_data(*(boundary(view, walls[presented[0]]) if presented else view[:0]).T)
+            if len(rest) == 1:
+                name = f"cut at third weight {rest[0]:.3g}".replace("-", "−")
+        if w.shape[-1] > 3 or (w.shape[-1] == 3 and not self.two_classes):
+            name = f"2 of the {w.shape[-1]} weights"
+        self.cut_name.put([0.5, 1], [name])
+
+    def marks(self) -> Sequence[int]:
+        return self.run.corrections
+
+    def caption(self, k: int) -> str:
+        return words.caption(self.run, k)
+
+    def question(self, k: int) -> str:
+        return words.question(self.run, k)
+
+    def alt(self, k: int) -> str:
+        step = self.run.step(k)
+        presented = "the whole batch" if step.sample is None else indexed("x", step.sample)
+        return (
+            f"The perceptron after step {k} on {counted(len(self.run.data), 'sample')}: {presented}"
+            f" led to {'a' if step.corrected else 'no'} correction. Beside it, the weights' path."
+        )
+
+    def settings_for(self, data: Samples) -> dict[str, Any]:
+        changes, old = super().settings_for(data), self.run.data
+        reshaped = (len(data.features), len(data.classes)) != (len(old.features), len(old.classes))
+        if reshaped and np.ndim(components(self.run.settings["w1"])):
+            changes["w1"] = 0
+        return changes | ({"batch": False} if len(data.classes) > 2 else {})
+
+    def controls(self) -> list[Control]:
+        form = "batch" if self.two_classes else "balanced"
+        return [
+            self.setting("C", "C"),
+            self.setting("w(1)", "w1"),
+            self.setting("order", "order", blank=None),
+            Control(form, bool(self.run.settings[form]), lambda on: self.change(**{form: on})),
+            *super().controls(),
+        ]

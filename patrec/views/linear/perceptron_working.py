@@ -1,0 +1,160 @@
+"""The perceptron in words and formulas: the worked solution, and the player's captions."""
+
+from typing import Any
+
+import numpy as np
+
+from patrec.data.numbers import number
+from patrec.linear.increment import rivals
+from patrec.linear.perceptron import PerceptronRun, Step
+from patrec.views import latex, markup
+from patrec.views.linear.formulas import T, cleaned, discriminant, listed, who_is_who
+from patrec.views.names import counted
+
+MOST_STEPS, STEPS_OF_A_LONG_RUN = 40, 16
+
+
+class _Words:
+    """The formulas of one run. `most` is how many entries of a vector there is room for."""
+
+    def __init__(self, run: PerceptronRun, most: int) -> None:
+        self.run, self.most = run, most
+        self.decimal = latex.has_decimals(run.data.values)
+        self.C = number(run.settings["C"], "C")
+        self.batch, self.many = bool(run.settings["batch"]), len(run.data.classes) > 2
+
+    def tex(self, value: Any) -> str:
+        return latex.typeset(value, self.decimal, self.most)
+
+    def equals(self, value: Any) -> str:
+        return latex.equals(value, self.decimal, self.most)
+
+    def weights(self, w: np.ndarray) -> str:
+        return self.equals(cleaned(w, self.run.data))
+
+    def times_C(self, term: str, count: int = 1) -> str:
+        return latex.combination([count * self.C], [term], decimal=True)
+
+    def presented(self, step: Step) -> str:
+        assert step.sample is not None
+        own = self.run.data.targets[step.sample - 1] + 1
+        row = f"$x_{{{step.sample}}} {self.equals(self.run.X[step.sample - 1])}$"
+        return rf"{row} of $\omega_{{{own}}}$" if self.many else row
+
+    def value(self, k: int, step: Step) -> str:
+        if self.batch:
+            return f"$Xw({k})$ ${self.equals(step.value)}$"
+        if self.many:
+            return f"$d$ ${self.equals(step.value)}$"
+        sign = r"\le" if step.corrected else ">"
+        return f"$w({k}){T} x_{{{step.sample}}} {self.equals(step.value)} {sign} 0$"
+
+    def changes(self, k: int, step: Step) -> list[str]:
+        """One line for each weight vector that the step changes."""
+        if not step.corrected:
+            return []
+        if step.sample is None:
+            wrong = np.flatnonzero(step.value <= 0) + 1
+            terms = [
+                "\\cdots" if i is None else f"x_{{{wrong[i]}}}"
+                for i in latex.shortened(len(wrong), 5)
+            ]
+            added = self.times_C(terms[0] if len(terms) == 1 else f"({' + '.join(terms)})")
+            return [f"$w({k + 1}) = w({k}) + {added}$ ${self.weights(step.w_next)}$"]
+        x = f"x_{{{step.sample}}}"
+        if not self.many:
+            return [f"$w({k + 1}) = w({k}) + {self.times_C(x)}$ ${self.weights(step.w_next)}$"]
+        own = self.run.data.targets[step.sample - 1]
+        offenders = rivals(step.w, self.run.X[step.sample - 1], own)
+        gain = self.times_C(x, len(offenders) if self.run.settings["balanced"] else 1)
+        moves = {own: f"+ {gain}"} | dict.fromkeys(offenders, f"- {self.times_C(x)}")
+        return [
+            f"$w_{{{i + 1}}}({k + 1}) = w_{{{i + 1}}}({k}) {move}$ ${self.weights(step.w_next[i])}$"
+            for i, move in sorted(moves.items())
+        ]
+
+    def state(self, k: int, w: np.ndarray) -> list[str]:
+        if not self.many:
+            return [f"$w({k}) {self.weights(w)}$"]
+        return [f"$w_{{{i}}}({k}) {self.weights(row)}$" for i, row in enumerate(w, 1)]
+
+    def ending(self) -> list[str]:
+        run = self.run
+        if run.stop == "step limit":
+            return [
+                f"The run was **cut off** after {counted(len(run.steps), 'step')}. That says nothing"
+                " about whether the classes can be separated; `run.separable` does."
+            ]
+        if run.stop == "cycle":
+            return [self._cycle()]
+        clean = f"{len(run.data):,} samples in a row" if self.many else "A whole pass"
+        names = [f"d_{{{i + 1}}}" for i in range(len(run.w))] if self.many else ["d"]
+        rows = zip(names, np.atleast_2d(run.w), strict=True)
+        return [
+            f"{clean} needed no correction, so this is a **solution**:",
+            *(f"${discriminant(w, run.data, name)}$" for name, w in rows),
+        ]
+
+    def _cycle(self) -> str:
+        run = self.run
+        what = (
+            "The differences between the classes' weights are" if self.many else "The weights are"
+        )
+        cycle = f"{what} now as before step {run.cycle_start}, so the run is in a **cycle** and will never end."
+        if not run.separable:
+            return f"{cycle} These classes are not linearly separable."
+        if self.many and not run.settings["balanced"]:
+            return f"{cycle} Yet the classes are separable, and `balanced=True` will converge."
+        return f"{cycle} The classes are separable, by a margin too small for floating point."
+
+
+def working(run: PerceptronRun) -> str:
+    words, count = _Words(run, most=6), len(run.steps)
+
+    def row(i: int | None) -> list[str]:
+        if i is None:
+            return ["⋮"] * (4 - words.batch)
+        step = run.steps[i]
+        sample = [] if words.batch else [words.presented(step)]
+        change = "; ".join(words.changes(i + 1, step)) or "no change"
+        return [f"{i + 1:,}", *sample, words.value(i + 1, step), change]
+
+    outcome = {"solved": "solved in", "cycle": "a cycle after"}.get(run.stop, "cut off after")
+    negate = "" if words.many else r" and negate the rows of $\omega_2$"
+    header = ["step $k$", *["presented"] * (not words.batch), "test", "correction"]
+    if words.many:
+        header[2] = f"$d_1(x), \\ldots, d_{{{len(run.w)}}}(x)$"
+    shown = latex.shortened(count, MOST_STEPS if count <= MOST_STEPS else STEPS_OF_A_LONG_RUN)
+    return markup.paragraphs(
+        f"**Perceptron{' (batch)' * words.batch}: {outcome} {counted(count, 'step')}, with"
+        f" {counted(len(run.corrections), 'correction')}.**",
+        who_is_who(run.data),
+        f"Append a 1 to each sample{negate}:",
+        rf"$\displaystyle X {latex.equals(run.X, words.decimal, 8)}$",
+        f"Start from {', '.join(words.state(1, run.step(1).w))}, with $C {latex.equals(words.C, True)}$.",
+        markup.grid(header, map(row, shown)),
+        *words.ending(),
+    )
+
+
+def caption(run: PerceptronRun, k: int) -> str:
+    words, step = _Words(run, most=5), run.step(k)
+    if words.batch:
+        wrong = np.flatnonzero(step.value <= 0) + 1
+        opening = [*words.state(k, step.w), words.value(k, step)]
+        opening.append(f"Not positive at {listed(wrong)}." if len(wrong) else "")
+    else:
+        before = [] if words.many else words.state(k, step.w)
+        opening = [*before, f"Present {words.presented(step)}.", words.value(k, step)]
+    ending = words.ending() if k == len(run.steps) else []
+    return markup.paragraphs(*opening, *(words.changes(k, step) or ["No correction."]), *ending)
+
+
+def question(run: PerceptronRun, k: int) -> str:
+    words, step = _Words(run, most=5), run.step(k)
+    coming = "all samples together" if words.batch else words.presented(step)
+    return markup.paragraphs(
+        *words.state(k, step.w),
+        f"Step {k} presents {coming}.",
+        "**Is there a correction?** If so, what are the new weights?",
+    )

@@ -1,0 +1,54 @@
+"""Markdown with LaTeX, the language of all working and captions, and its HTML."""
+
+import html
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import Any
+
+
+def text(value: Any) -> str:
+    """A user's text as Markdown that shows it as it is: no formula, markup or link comes of it."""
+    words = " ".join(str(value).split())
+    if re.fullmatch(r"(?:[^\W_]|[ ,()/=≤≥≠%?'+−，（）、-]|(?<=\d)\.(?=\d))*", words):
+        return words
+    return "`" + words.replace("`", "ˋ").replace("|", "∣") + "`"
+
+
+def grid(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    """A table of cells that are Markdown already. In formulas, write | as \\lvert or \\rvert."""
+    header = list(header)
+    lines = [header, [":-:"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(line) + " |" for line in lines)
+
+
+def paragraphs(*parts: str) -> str:
+    """The parts that are not empty, one after another."""
+    return "\n\n".join(part for part in parts if part)
+
+
+def to_html(markdown: str) -> str:
+    """HTML with MathML, which needs no script. HTML in the Markdown stays text."""
+    return _renderer().render(markdown)
+
+
+@lru_cache(maxsize=4000)
+def mathml(latex: str, display: bool = False) -> str:
+    """One formula. It must be the package's own LaTeX and hold no user's text."""
+    from latex2mathml.converter import convert
+
+    return convert(latex, display="block" if display else "inline")
+
+
+@cache
+def _renderer() -> Any:
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    def formula(latex: str, options: dict[str, Any]) -> str:
+        if re.search(r"\\(text|href|style|class)[a-z]*\{[^}]*[<>\"]", latex):
+            return html.escape(latex)
+        return mathml(latex, options["display_mode"])
+
+    renderer = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    return renderer.use(dollarmath_plugin, renderer=formula, double_inline=True)

@@ -1,0 +1,101 @@
+"""The widget that shows a scene's pictures. The browser asks for each, and keeps a few ahead."""
+
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+from patrec.views import style
+from patrec.views.markup import to_html
+from patrec.views.scene import DRAWING, Pointer, Scene
+
+SCRIPT, STYLES = (Path(__file__).with_suffix(ending) for ending in (".js", ".css"))
+MOST_SCALE = 3
+
+
+def outline(scene: Scene) -> dict[str, Any]:
+    """What the front end must know about a scene as a whole."""
+    return {
+        "length": scene.length,
+        "marks": list(map(int, scene.marks())),
+        "markName": scene.mark_name,
+        "size": [round(inches * style.DPI) for inches in scene.size],
+    }
+
+
+def words(scene: Scene, k: int) -> dict[str, Any]:
+    """All that goes with the picture of step k."""
+    return {
+        "step": k,
+        "tweens": scene.tweens(k),
+        "caption": to_html(scene.caption(k)),
+        "question": to_html(scene.question(k + 1)) if k < scene.length else "",
+        "alt": scene.alt(k),
+    }
+
+
+def encoded(scene: Scene, k: int, tween: int, scale: float, **encoding: Any) -> bytes:
+    """The picture of step k or, for `tween` from 1, that in-between picture on the way to it."""
+    part = tween / (scene.tweens(k) + 1) if tween else 1
+    file = BytesIO()
+    scene.render(k, part, scale).save(
+        file, **(encoding or {"format": "jpeg", "quality": 92, "subsampling": 0})
+    )
+    return file.getvalue()
+
+
+class Player(anywidget.AnyWidget):
+    """`show` changes whenever the scene does, and brings the picture of the current step along."""
+
+    _esm = SCRIPT.read_text(encoding="utf-8")
+    _css = STYLES.read_text(encoding="utf-8")
+
+    show = traitlets.Dict().tag(sync=True)
+    step = traitlets.Int(1).tag(sync=True)
+
+    def __init__(self, scene: Scene, on_pointer: Callable[[Pointer], None]) -> None:
+        self.scene, self.on_pointer = scene, on_pointer
+        self.version, self.scale = 0, 1.0
+        super().__init__(step=scene.step, show=self._show())
+        self.on_msg(lambda _widget, request, _buffers: self.answer(request))
+
+    @traitlets.observe("step")
+    def _moved(self, change: Any) -> None:
+        self.scene.step = min(max(change.new, 1), self.scene.length)
+
+    def refresh(self) -> None:
+        """Tell the browser that the scene has changed."""
+        self.version += 1
+        with self.hold_sync():
+            self.step = self.scene.step
+            self.show = self._show()
+
+    def _show(self) -> dict[str, Any]:
+        scene = self.scene
+        return outline(scene) | {
+            "version": self.version,
+            "takesPointer": scene.takes_pointer,
+            "code": scene.code(),
+            "scale": self.scale,
+            "words": words(scene, scene.step),
+            "image": encoded(scene, scene.step, 0, self.scale),
+        }
+
+    def answer(self, request: dict[str, Any]) -> None:
+        """Reply to one message from the browser, whatever happens: it waits for that."""
+        reply, images = {"id": request["id"]}, []
+        try:
+            with DRAWING:
+                k = min(max(request["step"], 1), self.scene.length)
+                if "phase" in request:
+                    self.scene.step = k
+                    self.on_pointer(Pointer(request["phase"], request["x"], request["y"]))
+                elif request["version"] == self.version:
+                    self.scale = min(max(request["scale"], 1), MOST_SCALE)
+                    images = [encoded(self.scene, k, request["tween"], self.scale)]
+                    reply["words"] = None if request["tween"] else words(self.scene, k)
+        finally:
+            self.send(reply, images)

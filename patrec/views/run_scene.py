@@ -1,0 +1,191 @@
+"""Scenes of a run that follows its controls and its edited samples."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from patrec.data.cells import Origin
+from patrec.data.numbers import as_number, components, fractions, is_exact, written
+from patrec.data.reading import samples
+from patrec.data.sample_set import Samples
+from patrec.run import Run
+from patrec.views import style
+from patrec.views.code import code_line, fits_notation
+from patrec.views.names import indexed
+from patrec.views.sample_plot import flat
+from patrec.views.scene import Control, Pointer, Scene
+
+R = TypeVar("R", bound=Run)
+
+OWN, MOVE, DELETE, RELABEL = "your samples", "move a point", "delete a point", "relabel a point"
+REACH = 0.2  # inches from a sample within which the pointer picks it
+MOST_TYPED = 60
+
+
+class RunScene(Scene, Generic[R]):
+    """`build` sets `editable` to the axes on which samples with one or two features are drawn."""
+
+    examples: ClassVar[Mapping[str, str]] = {}  # prepared samples, by name
+    live_steps: ClassVar[int | None] = None  # max_steps while editing, unless the run has its own
+    takes_pointer = True
+
+    def __init__(self, run: R) -> None:
+        self.run, self.first_run = run, run
+        self.editable: Axes | None = None
+        self.tool = MOVE
+        self._held: int | None = None
+        super().__init__()
+        self.fit()
+
+    @property
+    def length(self) -> int:
+        return len(self.run.steps)
+
+    def fit(self) -> None:
+        """Update whatever depends on the run but not on the step."""
+
+    def code(self) -> str:
+        return code_line(self.run)
+
+    def change(
+        self, data: Samples | None = None, *, rebuild: bool = False, **settings: Any
+    ) -> None:
+        """Run again on other samples or settings. Bad input raises, and changes nothing."""
+        if data is not None:
+            settings = self.settings_for(data) | settings
+        if self.live_steps and self.run.settings.get("max_steps", 0) is None:
+            run = self.run.rerun(data, **settings, max_steps=self.live_steps)
+            if len(run.steps) < self.live_steps:  # the limit played no part
+                run = replace(run, settings={**run.settings, "max_steps": None})
+        else:
+            run = self.run.rerun(data, **settings)
+        self.follow(run, rebuild)
+
+    def follow(self, run: R, rebuild: bool = False) -> None:
+        """Show another run, at the same step or, from the last step, at its last."""
+        at_end, self.run = self.step == self.length, run
+        if rebuild:
+            self.editable = None
+            self.rebuild()
+        self.fit()
+        self.step = self.length if at_end else min(self.step, self.length)
+
+    def settings_for(self, data: Samples) -> dict[str, Any]:
+        """Settings that must change because they no longer fit these samples."""
+        resized = len(data) != len(self.run.data)
+        return {"order": None} if resized and "order" in self.run.settings else {}
+
+    def setting(self, label: str, name: str, blank: Any = "") -> Control:
+        """A text box for one of the run's settings: a number or several. Empty means `blank`."""
+        value = components(self.run.settings[name])
+        shown = "" if value is None else " ".join(map(_as_typed, np.ravel(value).tolist()))
+
+        def apply(text: str) -> None:
+            self.change(**{name: _as_numbers(text) if text.strip() else blank})
+
+        return Control(label, shown, apply)
+
+    def controls(self) -> list[Control]:
+        """The controls for the samples. Subclasses put their own in front."""
+        data = self.run.data
+        typed = data.notation() if fits_notation(data) and len(data) <= MOST_TYPED else ""
+        controls = []
+        if self.examples:
+            matches = (name for name, text in self.examples.items() if text == typed)
+            controls.append(
+                Control("example", next(matches, OWN), self._pick, [OWN, *self.examples])
+            )
+        if self.editable is not None:
+            tools = [MOVE, *self._adding_tools(), DELETE, RELABEL]
+            controls.append(
+                Control("click to", self.tool, lambda t: setattr(self, "tool", t), tools)
+            )
+        return [*controls, Control("samples", typed, self.use_samples, wide=True)]
+
+    def use_samples(self, source: str | Samples) -> None:
+        self.change(samples(source), rebuild=True)
+        self.tool = MOVE
+
+    def _pick(self, name: str) -> None:
+        self.use_samples(self.examples.get(name) or self.first_run.data)
+        self.step = 1
+
+    def _adding_tools(self) -> list[str]:
+        return [f"add to {indexed('ω', i + 1)}" for i in range(len(self.run.data.classes))]
+
+    def pointer(self, event: Pointer) -> bool:
+        if self.editable is None:
+            return False
+        if event.phase != "down":
+            held, self._held = self._held, self._held if event.phase == "move" else None
+            return event.phase == "move" and held is not None and self._move(held, event)
+        if not event.is_in(self.editable):
+            return False
+        data, hit = self.run.data, self._sample_at(event)
+        if self.tool in self._adding_tools():
+            self._edit(None, self.snapped(event), self._adding_tools().index(self.tool))
+        elif hit is None or self.tool == MOVE:
+            self._held = hit
+            return False
+        elif self.tool == DELETE:
+            self._edit(hit, None, 0)
+        else:
+            self._edit(hit, data.values[hit], (data.targets[hit] + 1) % len(data.classes))
+        return True
+
+    def snapped(self, event: Pointer) -> np.ndarray:
+        """The round numbers nearest to the pointer, inside the editable axes."""
+        assert self.editable is not None
+        point = []
+        views = self.editable.get_xlim(), self.editable.get_ylim()
+        for value, (low, high) in zip(event.within(self.editable), views, strict=True):
+            grain = Fraction(f"{style.round_up((high - low) / 30):.0e}")
+            grain = Fraction(1, 2) if grain == Fraction(1, 5) else grain
+            count = np.clip(round(value / grain), np.ceil(low / grain), np.floor(high / grain))
+            point.append(int(count) * grain)
+        return np.array(point[: len(self.run.data.features)])
+
+    def _sample_at(self, event: Pointer) -> int | None:
+        assert self.editable is not None
+        to_inches = self.editable.transData - self.figure.dpi_scale_trans
+        offsets = to_inches.transform(flat(self.run.data.points)) - np.multiply(
+            event[1:], self.size
+        )
+        distances = np.hypot(*offsets.T)
+        return int(distances.argmin()) if distances.min() <= REACH else None
+
+    def _move(self, i: int, event: Pointer) -> bool:
+        values, point = self.run.data.values.copy(), self.snapped(event)
+        if (fractions(values[i]) == point).all():
+            return False
+        values[i] = point
+        self.change(replace(self.run.data, values=values))
+        return True
+
+    def _edit(self, removed: int | None, added: np.ndarray | None, target: int) -> None:
+        """Remove a sample, add one after the last of its class, or both."""
+        data = self.run.data
+        kept = np.arange(len(data)) != removed
+        values, targets = data.values[kept], data.targets[kept]
+        if added is not None:
+            place = np.flatnonzero(targets == target).max(initial=-1) + 1
+            row = added if is_exact(values) else added.astype(float)
+            values, targets = np.insert(values, place, row, 0), np.insert(targets, place, target)
+        self.change(replace(data, values=values, targets=targets, origin=Origin()))
+
+
+def _as_typed(value: Any) -> str:
+    return value if isinstance(value, str) else written(value)
+
+
+def _as_numbers(text: str) -> Any:
+    """Typed numbers as exact ones. What is no number is left for the algorithm to refuse."""
+    parts = components(text)
+    exact = [
+        part if as_number(part) is None else as_number(part) for part in np.ravel(parts).tolist()
+    ]
+    return exact if isinstance(parts, list) else exact[0]

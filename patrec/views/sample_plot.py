@@ -1,0 +1,111 @@
+"""Samples on a pair of axes, told apart by colour and shape."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from patrec.data.sample_set import Samples
+from patrec.views import style
+from patrec.views.geometry import principal_plane, surroundings
+from patrec.views.names import class_name, feature_name
+
+MOST_DRAWN, MOST_NUMBERED = 2000, 20
+
+
+def drawn_rows(N: int) -> np.ndarray:
+    """The rows to draw: all of them, or a fixed selection from a very large set."""
+    if N <= MOST_DRAWN:
+        return np.arange(N)
+    return np.sort(np.random.default_rng(0).choice(N, MOST_DRAWN, replace=False))
+
+
+def flat(points: np.ndarray) -> np.ndarray:
+    """Points with one or two features, as positions in the plane."""
+    return points if points.shape[1] == 2 else np.column_stack([points, np.zeros(len(points))])
+
+
+def frame_samples(ax: Axes, data: Samples) -> np.ndarray:
+    """Fix and label the axes for these samples, and return each one's position.
+
+    More than two features are projected on to their two principal components.
+    """
+    n, points = len(data.features), data.numbers.astype(float)
+    if n > 2:
+        plane = principal_plane(points[drawn_rows(len(data))])
+        positions = points @ plane[:-1] + plane[-1]
+        names = [f"principal component {i} of {n} features" for i in (1, 2)]
+    else:
+        positions, names = flat(points), [feature_name(data, j) for j in range(n)] + [""]
+    frame(ax, positions, same_units=n == 2)
+    ax.set_xlabel(names[0], **style.lettering())
+    ax.set_ylabel(names[1], **style.lettering())
+    if n == 1:
+        ax.set_yticks([])
+        ax.spines["left"].set_visible(False)
+        ax.axhline(0, color=style.FAINT, zorder=0)
+    return positions
+
+
+def frame(ax: Axes, positions: np.ndarray, same_units: bool = True) -> None:
+    """Fix the limits around these positions; with equal scales, if that wastes little room."""
+    low, high = surroundings(positions)
+    per_pixel = (high - low) / ax.bbox.size
+    if same_units and per_pixel.max() < 3 * per_pixel.min():
+        centre, half = (low + high) / 2, per_pixel.max() * ax.bbox.size / 2
+        low, high = centre - half, centre + half
+    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+
+
+class SamplePlot:
+    """The markers, and for a few samples their numbers. `mark` is `Scene.moving` in a scene."""
+
+    def __init__(self, ax: Axes, data: Samples, mark: Callable[[Any], Any] = lambda a: a) -> None:
+        self.ax, self.data = ax, data
+        self.size = 11 if len(data) <= MOST_NUMBERED else 8 if len(data) <= 200 else 5
+        look = {"ls": "", "ms": self.size, "mec": "white", "mew": self.size / 11, "zorder": 5}
+        self.markers: list[Line2D] = [
+            mark(ax.plot([], [], marker=style.marker(i), color=style.colour(i), **look)[0])
+            for i in range(len(data.classes))
+        ]
+        self.numbers = mark(style.Labels(ax, shift=(8, 10), align=0))
+        self._mark = mark
+
+    def put(self, positions: np.ndarray, targets: np.ndarray) -> None:
+        """Place the samples."""
+        rows = drawn_rows(len(targets))
+        for i, line in enumerate(self.markers):
+            line.set_data(*positions[rows[targets[rows] == i]].T)
+        numbers: dict[tuple[float, ...], list[str]] = {}
+        for i, place in enumerate(positions.tolist() if len(targets) <= MOST_NUMBERED else [], 1):
+            numbers.setdefault(tuple(place), []).append(str(i))
+        self.numbers.put(list(numbers), [",".join(together) for together in numbers.values()])
+
+    def ring(self, colour: str = style.INK, larger: float = 1.7, width: float = 1.4) -> Line2D:
+        """An empty set of rings, to put around samples with `set_data`."""
+        look = {"ls": "", "marker": "o", "mfc": "none", "mec": colour, "mew": width, "zorder": 4}
+        return self._mark(self.ax.plot([], [], ms=self.size * larger, **look)[0])
+
+    def legend(self, extra: dict[str, Any] | None = None, **options: Any) -> Any:
+        """A row along the figure's top edge that names the classes and any `extra` artists."""
+        M = len(self.markers)
+        entries = {class_name(self.data, i)[:24]: self.markers[i] for i in range(min(M, 10))}
+        if sum(map(len, entries)) > 60:
+            entries = {name.split(" =")[0]: line for name, line in entries.items()}
+        entries |= extra or {}
+        usual = {
+            "loc": "upper left",
+            "bbox_to_anchor": (0, 1),
+            "bbox_transform": self.ax.figure.transFigure,
+            "ncols": len(entries),
+            "frameon": False,
+            "handlelength": 1.3,
+            "borderaxespad": 0.2,
+            "markerscale": min(1, 9 / self.size),
+        }
+        made = style.legend(self.ax, list(entries.values()), list(entries), **(usual | options))
+        for handle in made.legend_handles:
+            handle.set_animated(False)
+        return made

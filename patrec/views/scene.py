@@ -1,0 +1,171 @@
+"""A scene: a figure that is built once and updated for each step.
+
+The same scene gives the live player, the still picture, the exported page and the tests.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from threading import RLock
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from PIL import Image
+
+from patrec.views import family_module, style
+
+A = TypeVar("A", bound=Artist)
+
+# JupyterLab may deliver widget messages on a second thread, and matplotlib is not thread-safe.
+DRAWING = RLock()
+
+
+class Pointer(NamedTuple):
+    """The mouse or a finger, at shares x and y of the picture from its lower left corner."""
+
+    phase: Literal["down", "move", "up"]
+    x: float
+    y: float
+
+    def is_in(self, ax: Axes) -> bool:
+        return bool(ax.get_position().contains(self.x, self.y))
+
+    def within(self, ax: Axes) -> np.ndarray:
+        """The position in the data coordinates of `ax`."""
+        return (ax.figure.transFigure - ax.transData).transform((self.x, self.y))
+
+
+@dataclass(frozen=True)
+class Control:
+    """One input under the player. `apply` takes the new value, and may raise InputError.
+
+    It is a menu if it has `options`, a slider if it has a `span`, a tick box if its value is a
+    bool, a button if its value is None, and otherwise a text box.
+    """
+
+    label: str
+    value: Any
+    apply: Callable[[Any], object]
+    options: Sequence[str] | Mapping[str, Any] = ()
+    span: tuple[float, float, float] | None = None  # least, most, step
+    logarithmic: bool = False  # the span is then in powers of ten
+    wide: bool = False
+
+
+class Scene(ABC):
+    """Subclasses set their own attributes, then call `super().__init__()`, which builds."""
+
+    size = (7.6, 4.2)  # inches
+    mark_name = "correction"  # what the player's "next …" button looks for
+    takes_pointer = False
+
+    def __init__(self) -> None:
+        self.figure = style.new_figure(*self.size)
+        self.step = 1  # the step on screen; `pointer` and controls may read it and set it
+        self.rebuild()
+
+    @property
+    @abstractmethod
+    def length(self) -> int:
+        """The number of steps."""
+
+    @abstractmethod
+    def build(self) -> None:
+        """Add axes and artists. Pass those that `draw` changes through `moving`."""
+
+    @abstractmethod
+    def draw(self, k: int, part: float = 1) -> None:
+        """Update the artists to step k, or to `part` of the way there from step k − 1.
+
+        The picture must depend on k and `part` alone, and must not give away later steps.
+        """
+
+    @abstractmethod
+    def caption(self, k: int) -> str:
+        """Step k's formula with its numbers, in Markdown. Lines break only between formulas."""
+
+    @abstractmethod
+    def alt(self, k: int) -> str:
+        """The picture in a sentence, for those who cannot see it."""
+
+    def question(self, k: int) -> str:
+        """What to ask a class that sees step k − 1, before step k is shown; in Markdown."""
+        return f"What will step {k} be?"
+
+    def marks(self) -> Sequence[int]:
+        """The steps, ascending, at which something happens."""
+        return ()
+
+    def tweens(self, k: int) -> int:
+        """How many in-between pictures lead from step k − 1 to step k."""
+        return 0
+
+    def controls(self) -> list[Control]:
+        return []
+
+    def pointer(self, event: Pointer) -> bool:
+        """Respond to the pointer, and say whether anything changed. May raise InputError."""
+        return False
+
+    def code(self) -> str:
+        """A line of Python that gives what is on screen."""
+        return ""
+
+    def moving(self, artist: A) -> A:
+        """Mark an artist as one that changes. All others are drawn once, as the background."""
+        artist.set_animated(True)
+        self._moving.append(artist)
+        return artist
+
+    def passing(self, artist: A) -> A:
+        """Mark an artist that `draw` made for this one picture."""
+        self._passing.append(artist)
+        artist.set_animated(True)
+        return artist
+
+    def rebuild(self) -> None:
+        """Start the figure afresh."""
+        with DRAWING:
+            self._moving: list[Artist] = []
+            self._passing: list[Artist] = []
+            self.figure.clear()
+            self.build()
+            self.repaint()
+
+    def repaint(self) -> None:
+        """Draw the background again. A change of axis limits does this by itself."""
+        self._background_for: object = None
+
+    def pose(self, k: int, part: float = 1) -> list[Artist]:
+        """Set the figure to step k, and return the artists that change, from back to front."""
+        while self._passing:
+            self._passing.pop().remove()
+        self.draw(k, part)
+        return sorted(self._moving + self._passing, key=lambda artist: artist.zorder)
+
+    def render(self, k: int, part: float = 1, scale: float = 1) -> Image.Image:
+        """The picture of step k, with `scale` times the usual number of pixels each way."""
+        with DRAWING:
+            canvas: Any = self.figure.canvas
+            self.figure.set_dpi(style.DPI * scale)
+            artists = self.pose(k, part)
+            view = scale, [ax.viewLim.bounds for ax in self.figure.axes]
+            if view == self._background_for:
+                canvas.restore_region(self._background)
+            else:
+                canvas.draw()
+                self._background: object = canvas.copy_from_bbox(self.figure.bbox)
+                self._background_for = view
+            for artist in artists:
+                self.figure.draw_artist(artist)
+            pixels = canvas.buffer_rgba()
+            return Image.frombytes("RGB", pixels.shape[1::-1], pixels, "raw", "RGBX")
+
+
+def scene_for(subject: Any, **options: Any) -> Scene:
+    """The scene that shows a run or a tree. A scene stands for itself."""
+    if isinstance(subject, Scene):
+        return subject
+    return family_module(subject, "scenes").scene_for(subject, **options)

@@ -1,0 +1,134 @@
+"""The look of every picture. It is set on each artist, so matplotlib's settings stay untouched."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.textpath import TextPath
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Affine2D, IdentityTransform
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart, and three more
+COLOURS = (
+    *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333"),
+    *("#882255", "#999933", "#332288"),
+)
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "h")
+INK, GREY, FAINT, ACCENT = "#1a1a1a", "#8a8a8a", "#e4e4e4", "#E69F00"
+FONT_SIZE, DPI = 12.5, 100
+CJK_FONTS = (
+    *("Microsoft YaHei", "SimHei", "PingFang SC", "Hiragino Sans GB", "Heiti SC"),
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Micro Hei"),
+    *("WenQuanYi Zen Hei", "Arial Unicode MS"),
+)
+
+Rectangle = tuple[float, float, float, float]  # left, bottom, width, height, as shares of a figure
+
+
+def colour(i: int) -> str:
+    """The colour of the class with index i."""
+    return COLOURS[i % len(COLOURS)]
+
+
+def marker(i: int) -> str:
+    """The shape of the class with index i."""
+    return MARKERS[i % len(MARKERS)]
+
+
+@cache
+def font_family() -> list[str]:
+    """DejaVu Sans, and for the characters that it lacks the system's Chinese font, if any."""
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    return ["DejaVu Sans", *[name for name in CJK_FONTS if name in installed][:1]]
+
+
+def lettering(**changes: Any) -> dict[str, Any]:
+    """Keywords for any matplotlib text. Chinese is drawn, and $ stays a dollar sign."""
+    usual = {"fontfamily": font_family(), "fontsize": FONT_SIZE, "color": INK, "parse_math": False}
+    return usual | changes
+
+
+def new_figure(width: float = 7.6, height: float = 4.2, **options: Any) -> Figure:
+    """A white figure, so that it reads on a dark page too, unknown to pyplot."""
+    figure = Figure((width, height), dpi=DPI, facecolor="white", **{"layout": "none", **options})
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def dress(ax: Axes, title: str = "", xlabel: str = "", ylabel: str = "", ticks: int = 5) -> Axes:
+    """Give axes the course's look. `ticks` is the most on either axis."""
+    ax.set_facecolor("white")
+    ax.set_title(title, y=1, **lettering())
+    ax.set_xlabel(xlabel, **lettering())
+    ax.set_ylabel(ylabel, **lettering())
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color(GREY)
+    ax.tick_params(
+        labelsize=FONT_SIZE - 1.5, color=GREY, labelcolor=INK, labelfontfamily=font_family()
+    )
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=True))
+    return ax
+
+
+def add_axes(figure: Figure, rectangle: Rectangle, **labels: Any) -> Axes:
+    """Dressed axes at a fixed place."""
+    return dress(figure.add_axes(rectangle), **labels)
+
+
+def legend(ax: Axes, *entries: Any, **options: Any) -> Any:
+    """A legend in which users' names stay text."""
+    font = {"family": font_family(), "size": FONT_SIZE - 1.5}
+    usual = {"prop": font, "labelcolor": INK, "facecolor": "white", "edgecolor": FAINT}
+    made = ax.legend(*entries, **(usual | {"handletextpad": 0.3, "columnspacing": 0.9} | options))
+    for text in made.findobj(Text):
+        text.set_parse_math(False)
+    return made
+
+
+def round_up(value: float) -> float:
+    """The least of 1, 2, 5, 10, 20, … (or a tenth of them, and so on) that is at least `value`."""
+    power = 10 ** np.floor(np.log10(value)) if value > 0 else 1
+    return float(next(m * power for m in (1, 2, 5, 10) if m * power >= value * (1 - 1e-9)))
+
+
+@lru_cache(maxsize=2000)
+def _outline(text: str, size: float, align: float) -> Path:
+    font = font_manager.FontProperties(family=font_family(), size=size)
+    path = TextPath((0, 0), text.replace("$", r"\$") or " ", prop=font)
+    width = path.vertices[:, 0].max(initial=0)
+    return path.transformed(Affine2D().translate(-align * width, -0.36 * size))
+
+
+class Labels(PathCollection):
+    """Many short one-line texts at data positions, drawn far sooner than as Text artists."""
+
+    def __init__(
+        self,
+        ax: Axes,
+        size: float = FONT_SIZE - 1.5,
+        shift: tuple[float, float] = (0, 0),  # in points
+        align: float = 0.5,  # 0 left, 0.5 centre, 1 right
+        **options: Any,
+    ) -> None:
+        usual = {"facecolors": INK, "linewidths": 0, "zorder": 6, "clip_on": False}
+        super().__init__(
+            [], [1], offsets=np.empty((0, 2)), offset_transform=ax.transData, **(usual | options)
+        )
+        self.set_transform(IdentityTransform())
+        self._letters, self._shift = (size, align), Affine2D().translate(*shift)
+        self.texts: list[str] = []
+        ax.add_collection(self, autolim=False)
+
+    def put(self, positions: Any, texts: Sequence[str]) -> None:
+        self.texts = list(texts)
+        self.set_paths([_outline(text, *self._letters).transformed(self._shift) for text in texts])
+        self.set_offsets(np.reshape(positions, (-1, 2)))

@@ -1,0 +1,56 @@
+"""Run the lessons and store their outputs:  python start.py refresh [NOTEBOOK ...]"""
+
+import base64
+import os
+import sys
+from io import BytesIO
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from PIL import Image, ImageChops
+
+LESSONS = Path(__file__).parent.parent / "notebooks"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def refresh(path: Path) -> None:
+    book = nbformat.read(path, as_version=4)
+    before = {cell.id: cell.get("outputs", []) for cell in book.cells}
+    NotebookClient(
+        book,
+        kernel_name="python3",
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": path.parent}},
+    ).execute()
+    book.metadata = nbformat.from_dict(METADATA)
+    for cell in book.cells:
+        cell.metadata.pop("lines_to_next_cell", None)
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            data.pop(WIDGET_VIEW, None)
+            for old in before[cell.id]:
+                if looks_the_same(old.get("data", {}).get("image/png"), data.get("image/png")):
+                    data["image/png"] = old.data["image/png"]
+    nbformat.write(book, path)
+
+
+def looks_the_same(old: str | None, new: str | None) -> bool:
+    """Whether two encoded pictures differ by no more than smoothing does."""
+    if not old or not new:
+        return False
+    a, b = (Image.open(BytesIO(base64.b64decode(png))).convert("RGB") for png in (old, new))
+    return a.size == b.size and not any(ImageChops.difference(a, b).convert("L").histogram()[40:])
+
+
+if __name__ == "__main__":
+    os.environ["TQDM_DISABLE"] = "1"
+    for lesson in map(Path, sys.argv[1:] or sorted(LESSONS.glob("*.ipynb"))):
+        refresh(lesson)
+        print(f"refreshed {lesson.name}")

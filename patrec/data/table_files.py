@@ -1,0 +1,174 @@
+"""From a file to rows of text cells: encodings, separators and workbooks."""
+
+import csv
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from patrec.errors import InputError, quoted
+
+MOST_BYTES, MOST_WORKBOOK_CELLS, MOST_COLUMNS = 100_000_000, 2_000_000, 16_384
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+WORKBOOKS = (".xlsx", ".xlsm")
+ADVICE = {
+    ".mat": "read it with scipy.io.loadmat, and give the points and labels to patrec.samples",
+    **dict.fromkeys((".xls", ".ods", ".et", ".numbers"), "save it as .xlsx or .csv"),
+}
+SEPARATORS = ("\t", ";", "；", ",", "，", "|")  # the first that splits most lines is taken
+SPACES = " "  # as a separator, any run of white space
+LINES_TO_JUDGE = 100
+
+Row = tuple[int, list[str]]  # the number that a spreadsheet shows, and the cells
+
+
+def file_bytes(path: Path) -> bytes:
+    """The content of a file that is within the size limit."""
+    if advice := ADVICE.get(path.suffix.lower()):
+        raise InputError(f"{path.name} is not a file that patrec reads: {advice}")
+    try:
+        if not path.is_file():
+            cause = (
+                "is not a file" if path.exists() else f"was not found in {path.resolve().parent}"
+            )
+            raise InputError(f"{path.name or path} {cause}")
+        check_size(path.name, path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path.name} cannot be read: {error.strerror}") from None
+
+
+def check_size(name: str, size: int) -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"{name} holds {size / 1e6:,.0f} MB; the limit is {MOST_BYTES / 1e6:.0f} MB"
+        )
+
+
+def decoded(name: str, raw: bytes) -> str:
+    """The text in a file's bytes."""
+    import chardet
+
+    encoding = chardet.detect(raw, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
+        raise InputError(f"{name} is not a text file; save the table as CSV or .xlsx")
+    try:
+        return raw.decode(encoding).lstrip("\ufeff").removesuffix("\x1a")
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name}, row {line} is not {encoding} text; save it as UTF-8") from None
+
+
+def lines_of(text: str) -> Iterator[str]:
+    return (match[0] for match in re.finditer(r"[^\r\n]+(?:\r\n?|\n|$)|\r\n?|\n", text))
+
+
+def separator_of(text: str) -> str:
+    """What stands between the cells, judged by the first lines."""
+    if declared := re.match(r'"?sep=(.)', text):  # Excel's hint
+        return declared[1]
+    filled = (line.strip() for line in lines_of(text) if line.strip())
+    lines = [re.sub(r'"[^"]*"', "_", line) for line in islice(filled, LINES_TO_JUDGE)]
+    lines = [line for line in lines if line[0] not in "#%"] or lines
+    tight = [re.sub(r"\s?([,;])\s?", r"\1", line) for line in lines]
+    found = next((s for s in SEPARATORS if 2 * sum(s in line for line in tight) >= len(tight)), "")
+    words = [line.split() for line in lines]
+    if found == "\t":  # tabs that only align the columns, or stand for spaces here and there
+        cells = [line.split("\t") for line in lines]
+        spaced = sum(bool(re.search(r"(^|\t)[-+.\d]+ +[-+.\d]+(\s|$)", line)) for line in lines)
+        if _agreeing(words) == len(lines) and (spaced or _agreeing(cells) < len(lines)):
+            return SPACES
+    if found == "," and all(len(row) > 1 for row in words):  # 1,5 2,5 A
+        commas = [word for row in words[len(words) // 2 :] for word in row if "," in word]
+        if all(re.fullmatch(r"[-+]?\d+,\d+([eE][-+]?\d+)?", word) for word in commas):
+            return SPACES
+    return found or SPACES
+
+
+def _agreeing(rows: list[list[str]]) -> int:
+    return max(Counter(map(len, rows)).values(), default=0)
+
+
+def text_rows(name: str, text: str, separator: str) -> Iterator[Row]:
+    """The rows of a text table that are not empty."""
+    lines: Iterable[str] = lines_of(text)
+    if separator == SPACES:
+        lines = (" ".join(line.split()) for line in lines)
+    elif separator == ",":  # a Chinese keyboard slips in its own comma between numbers
+        lines = (
+            re.sub(r"(?<=\d)，(?=[-\d])", ",", line) if "，" in line else line for line in lines
+        )
+    number = 0
+    try:
+        for number, cells in enumerate(
+            csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+        ):
+            if any("\n" in cell and cell.count(separator) > 1 for cell in cells):
+                raise InputError(f'{name}, row {number}: a quotation mark (") is not closed')
+            if row := _tidied(name, number, cells):
+                yield number, row
+    except csv.Error:
+        cause = 'a cell is too long, or a quotation mark (") is not closed'
+        raise InputError(f"{name}, row {number + 1}: {cause}") from None
+
+
+def tidy(cell: str) -> str:
+    """A cell without stray or invisible spaces."""
+    return " ".join(cell.replace("\u200b", "").replace("\ufeff", "").split())
+
+
+def _tidied(name: str, number: int, cells: list[str]) -> list[str]:
+    if len(cells) > MOST_COLUMNS:
+        raise InputError(f"{name}, row {number} has over {MOST_COLUMNS:,} columns, the limit")
+    row = [tidy(cell[2:-1] if cell[:2] + cell[-1:] == '=""' else cell) for cell in cells]
+    while row and not row[-1]:
+        row.pop()
+    return row
+
+
+def workbook_rows(name: str, raw: bytes) -> tuple[list[Row], list[str]]:
+    """The rows of the first visible sheet that holds a table, and a note if there are others."""
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+            check_size(f"{name}, unpacked,", sum(part.file_size for part in archive.infolist()))
+        book = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
+        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        best: tuple[list[Row], list[str]] = [], []
+        for sheet in sheets:
+            rows = list(_sheet_rows(name, sheet))
+            note = f"Read sheet {quoted(sheet.title)}, one of {len(sheets)}"
+            found = rows, [note] * (len(sheets) > 1)
+            if sum(len(cells) > 1 for _, cells in rows) > 2:
+                return found
+            best = max(best, found, key=lambda pair: len(pair[0]))
+        return best
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever a damaged file causes
+        cause = "it is damaged, locked by a password, or another kind of file"
+        raise InputError(f"{name} cannot be read as an Excel workbook: {cause}") from error
+
+
+def _sheet_rows(name: str, sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs state them wrongly
+    count = 0
+    for number, cells in enumerate(sheet.iter_rows(), 1):
+        if (count := count + max(1, len(cells))) > MOST_WORKBOOK_CELLS:
+            raise InputError(f"{name} has over {MOST_WORKBOOK_CELLS:,} cells; save it as CSV")
+        if row := _tidied(name, number, list(map(_shown, cells))):
+            yield number, row
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, float):
+        return f"{value:.15g}"  # all that Excel shows: =0.1+0.2 is 0.3
+    if type(value) is int and not cell.number_format.strip("0"):
+        return str(value).zfill(len(cell.number_format))
+    return "" if value is None else str(value)

@@ -44,7 +44,7 @@ def peak_bytes(job: Job) -> int:
 def compare(
     feature: str, size: str, ours: Job, peer_name: str, peer: Job, target: float | None = None
 ) -> Row:
-    """Median times. The first round warms both up, and counts only if there is time for no other."""
+    """Median times. The first round is a warm-up, and counts only if no other fits."""
     rounds = [(seconds(ours), seconds(peer))]
     more = min(MOST_ROUNDS, int(BUDGET / sum(rounds[0])) + (sum(rounds[0]) < 3 * BUDGET))
     rounds = [(seconds(ours), seconds(peer)) for _ in range(more)] or rounds

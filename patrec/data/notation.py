@@ -16,6 +16,7 @@ MOST_CHARACTERS = 1_000_000
 MOST_NESTING = 4
 EXAMPLE = "ω1: {(0 1)T, (0 -1)T}  ω2: {(1 0)T, (-1 0)T}"
 FRAC = rf"\\[dt]?frac\s*\{{\s*(-?{DECIMAL})\s*\}}\s*\{{\s*({DECIMAL})\s*\}}"
+LATEX_T = r"(t|\\top|\\(mathrm|mathsf|text|rm) ?\{?t\}?)"
 
 GRAMMAR = rf"""
 start: (COMMA | BREAK)* class+
@@ -26,7 +27,7 @@ NAME.2: /(\\?omega|ω|class|类别?|w|c)[ _]*(\{{\s*\d{{1,6}}\s*\}}|\d{{1,6}})[ 
 NUMBER.2: /[-+]? *({FRAC}|{DECIMAL}( *\/ *{DECIMAL})?)(?![\d\/]|\.\d)/
 OPEN: /[(\[]|\\?\{{|\\begin\{{[pb]matrix\}}/
 CLOSE: /[)\]]|\\?\}}|\\end\{{[pb]matrix\}}/
-TRANSPOSE.2: /\.?'|[.^]?t\b|\^\s*(\\top|\{{\s*(t|\\top|\\(mathrm|mathsf|text|rm) ?\{{?t\}}?)\s*\}})/i
+TRANSPOSE.2: /\.?'|[.^]?t|\^\s*(\\top|\{{\s*{LATEX_T}\s*\}})/i
 COMMA: /[,&]|\\\\/
 BREAK: /[;\n\r]/
 %ignore /[ \t$~]+|\\[ ,;!]|\\q?quad|\\left|\\right|\band\b|[和与]|\.(?!\d)/

@@ -12,7 +12,7 @@ from patrec.data.cells import Origin, grid, is_missing, read_cells
 from patrec.data.sample_set import Samples
 from patrec.errors import InputError, quoted
 
-FILE_NAME = re.compile(r"[^\n]{0,1000}[^\s)\]}]\.[A-Za-z]{2,7}")
+FILE_NAME = re.compile(r"[^\n]{1,1000}\.[A-Za-z]{2,7}")
 
 
 def samples(
@@ -63,6 +63,7 @@ def labelled(
     labels: Any,
     features: Sequence[str] | None = None,
     origin: Origin | None = None,
+    categorical: Sequence[bool] | None = None,
 ) -> Samples:
     """Checked samples from a grid of cells and a label for each row."""
     origin = origin or Origin()
@@ -71,7 +72,7 @@ def labelled(
         raise InputError("there are no samples" if len(cells) == 0 else "there are no features")
     targets, classes = _classes(labels, len(cells), origin)
     names = features or [f"x{j + 1}" for j in range(cells.shape[1])]
-    return Samples(read_cells(cells, origin), targets, classes, tuple(names), origin)
+    return Samples(read_cells(cells, origin, categorical), targets, classes, tuple(names), origin)
 
 
 def _classes(labels: Any, N: int, origin: Origin) -> tuple[np.ndarray, tuple[Any, ...]]:

@@ -1,6 +1,6 @@
 """Characters as people type them."""
 
-_PLAIN = {
+_PLAIN: dict[int, str | int] = {
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width ASCII
     **str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789"),
     **dict.fromkeys(map(ord, "−–—‐‑‒﹣"), "-"),

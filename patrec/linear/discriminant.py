@@ -40,7 +40,7 @@ def misplaced(data: Samples, w: np.ndarray) -> np.ndarray:
 
 
 def winners(points: np.ndarray, w: np.ndarray) -> np.ndarray:
-    """The class index of each point, for one w or for one per class. The earlier class wins a tie."""
+    """The class index of each point, for one w or for one per class. A tie goes to the earlier."""
     if w.ndim == 1:
         return (sides(points, w) < 0).astype(int)
     W, best = fractions(w), np.zeros(len(points), dtype=int)

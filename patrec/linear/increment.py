@@ -9,10 +9,16 @@ from patrec.data.numbers import is_exact
 ROUNDING = 1e-12
 
 
+def denoised(value: Any, size: Any) -> Any:
+    """0 in place of what is only rounding error in a sum of terms of this size."""
+    if isinstance(value, np.ndarray):
+        return value if is_exact(value) else np.where(abs(value) > ROUNDING * size, value, 0.0)
+    return value if abs(value) > ROUNDING * size else 0.0
+
+
 def product(X: np.ndarray, w: np.ndarray) -> Any:
-    """X @ w. In floats, a result that is no more than rounding error is 0."""
-    value = X @ w
-    return value if is_exact(w) else value * (abs(value) > ROUNDING * (abs(X) @ abs(w))) + 0
+    """X @ w, where a true 0 is 0 in floats too."""
+    return X @ w if is_exact(w) else denoised(X.dot(w), abs(X).dot(abs(w)))
 
 
 def fixed_increment(w: np.ndarray, x: np.ndarray, C: Any) -> np.ndarray:
@@ -28,7 +34,7 @@ def batch_increment(w: np.ndarray, X: np.ndarray, C: Any) -> np.ndarray:
 
 def rivals(W: np.ndarray, x: np.ndarray, own: int) -> list[int]:
     """The other classes whose d(x) is at least that of the sample's own class."""
-    lead = product(W[own] - W, x)
+    lead = product(denoised(W[own] - W, abs(W)), x)
     return [rival for rival in range(len(W)) if rival != own and lead[rival] <= 0]
 
 

@@ -81,7 +81,8 @@ def perceptron(
         raise InputError(f"batch=True is for two classes, and there are {len(data.classes)}")
     X = sample_matrix(data) if two_classes else frozen(augmented(data.numbers))
     shape = X.shape[1:] if two_classes else (len(data.classes), X.shape[1])
-    quick, shown = (_whole_as_int, fractions) if is_exact(X) else (np.float64, np.float64)
+    quick: Any = _whole_as_int if is_exact(X) else np.float64
+    shown: Any = fractions if is_exact(X) else np.float64
     start, increment = quick(number_array(w1, "w(1)", shape)), quick(positive(C, "C"))
     rows = presentation_order(None if batch else order, len(X))
     presented = quick(X if order is None else X[rows])

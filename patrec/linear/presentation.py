@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from patrec.data.numbers import is_exact
 from patrec.linear.increment import (
     ROUNDING,
     batch_increment,
     class_increment,
+    denoised,
     fixed_increment,
     product,
 )
@@ -29,8 +31,13 @@ class Presentation(ABC):
         self.floats = X.astype(float, copy=False)
         self.doubt = 4 * ROUNDING * max(self.floats.max(), -self.floats.min())
 
-    @abstractmethod
     def update(self, w: np.ndarray, i: int) -> np.ndarray:
+        """The weights after position i. One that has cancelled is 0, in floats too."""
+        moved = self.rule(w, i)
+        return moved if moved is w or is_exact(w) else denoised(moved, abs(w))
+
+    @abstractmethod
+    def rule(self, w: np.ndarray, i: int) -> np.ndarray:
         """The rule's response to position i."""
 
     @abstractmethod
@@ -61,7 +68,7 @@ class Presentation(ABC):
 
 
 class TwoClasses(Presentation):
-    def update(self, w: np.ndarray, i: int) -> np.ndarray:
+    def rule(self, w: np.ndarray, i: int) -> np.ndarray:
         return fixed_increment(w, self.X[i], self.C)
 
     def margins(self, w: np.ndarray, block: slice) -> np.ndarray:
@@ -75,7 +82,7 @@ class Batch(Presentation):
         super().__init__(X, C)
         self.length = 1
 
-    def update(self, w: np.ndarray, i: int) -> np.ndarray:
+    def rule(self, w: np.ndarray, i: int) -> np.ndarray:
         return batch_increment(w, self.X, self.C)
 
     def margins(self, w: np.ndarray, block: slice) -> np.ndarray:
@@ -90,7 +97,7 @@ class ManyClasses(Presentation):
         super().__init__(X, C)
         self.targets, self.balanced = targets, balanced
 
-    def update(self, w: np.ndarray, i: int) -> np.ndarray:
+    def rule(self, w: np.ndarray, i: int) -> np.ndarray:
         return class_increment(w, self.X[i], self.targets[i], self.C, self.balanced)
 
     def margins(self, w: np.ndarray, block: slice) -> np.ndarray:

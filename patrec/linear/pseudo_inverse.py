@@ -51,6 +51,7 @@ def _float_inverse(X: np.ndarray) -> np.ndarray:
     if rank < X.shape[1]:  # of all the best w, take the shortest: remove what X cannot see
         unseen = np.linalg.qr(Vt[:rank].T, mode="complete").Q[:, rank:]
         unseen = times_T(_sparse_basis(unseen))
+        unseen[-1] *= abs(unseen[-1]) > 1e-12 * (abs(centre) @ abs(unseen[:-1]))
         unseen /= np.linalg.norm(unseen, axis=0)
         inverse -= unseen @ np.linalg.lstsq(unseen, inverse)[0]
     return inverse @ U[:, :rank].T

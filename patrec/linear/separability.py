@@ -121,13 +121,13 @@ def _balance(Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _certain_multipliers(data: Samples, support: np.ndarray) -> np.ndarray | None:
-    """λ on these rows, if it is positive by more than all rounding errors together could move it."""
+    """λ on these rows, if it is positive by more than all rounding errors could move it."""
     values = data.values[support]
     columns = (fractions(values) if is_exact(values) else values).T.tolist()
     distinct = {tuple(column): j for j, column in enumerate(columns) if len(set(column)) > 1}
     if len(support) != len(distinct) + 2:  # constant and repeated features add no equation
         return None
-    points = data.points[np.ix_(support, list(distinct.values()))]
+    points = data.points[support][:, sorted(distinct.values())]
     Z, centre, spread = _rescaled(points, data.signs("separability")[support])
     A, target = _balance(Z)
     solution, _, _, sizes = np.linalg.lstsq(A, target)

@@ -15,7 +15,7 @@ MOST_ENTRIES = 10
 
 def _readable(value: Any) -> bool:
     if isinstance(value, float | np.floating):
-        return float(value).is_integer() and abs(value) <= LONGEST_NUMERATOR
+        return float(value).is_integer() and abs(float(value)) <= LONGEST_NUMERATOR
     exact = fraction(value)
     return exact.denominator <= LONGEST_DENOMINATOR and abs(exact.numerator) <= LONGEST_NUMERATOR
 

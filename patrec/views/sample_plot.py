@@ -65,12 +65,18 @@ class SamplePlot:
     def __init__(self, ax: Axes, data: Samples, mark: Callable[[Any], Any] = lambda a: a) -> None:
         self.ax, self.data = ax, data
         self.size = 11 if len(data) <= MOST_NUMBERED else 8 if len(data) <= 200 else 5
-        look = {"ls": "", "ms": self.size, "mec": "white", "mew": self.size / 11, "zorder": 5}
+        look: dict[str, Any] = {
+            "ls": "",
+            "ms": self.size,
+            "mec": "white",
+            "mew": self.size / 11,
+            "zorder": 5,
+        }
         self.markers: list[Line2D] = [
             mark(ax.plot([], [], marker=style.marker(i), color=style.colour(i), **look)[0])
             for i in range(len(data.classes))
         ]
-        self.numbers = mark(style.Labels(ax, shift=(8, 10), align=0))
+        self.numbers = mark(style.Labels(ax, shift=(10, 12), align=0))
         self._mark = mark
 
     def put(self, positions: np.ndarray, targets: np.ndarray) -> None:
@@ -85,7 +91,14 @@ class SamplePlot:
 
     def ring(self, colour: str = style.INK, larger: float = 1.7, width: float = 1.4) -> Line2D:
         """An empty set of rings, to put around samples with `set_data`."""
-        look = {"ls": "", "marker": "o", "mfc": "none", "mec": colour, "mew": width, "zorder": 4}
+        look: dict[str, Any] = {
+            "ls": "",
+            "marker": "o",
+            "mfc": "none",
+            "mec": colour,
+            "mew": width,
+            "zorder": 4,
+        }
         return self._mark(self.ax.plot([], [], ms=self.size * larger, **look)[0])
 
     def legend(self, extra: dict[str, Any] | None = None, **options: Any) -> Any:
@@ -103,9 +116,10 @@ class SamplePlot:
             "frameon": False,
             "handlelength": 1.3,
             "borderaxespad": 0.2,
-            "markerscale": min(1, 9 / self.size),
         }
         made = style.legend(self.ax, list(entries.values()), list(entries), **(usual | options))
         for handle in made.legend_handles:
             handle.set_animated(False)
+            if isinstance(handle, Line2D):
+                handle.set_markersize(12 if handle.get_markerfacecolor() == "none" else 10)
         return made

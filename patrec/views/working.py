@@ -31,7 +31,8 @@ def _samples(data: Samples) -> str:
 
     rows = latex.shortened(len(data), MOST_ROWS if len(data) <= MOST_ROWS else 8)
     return markup.paragraphs(
-        f"**{counted(len(data), 'sample')} with {counted(len(data.features), 'feature')}.** {sizes}.",
+        f"**{counted(len(data), 'sample')} with {counted(len(data.features), 'feature')}.**"
+        f" {sizes}.",
         "\n".join(f"- {markup.text(note)}" for note in data.notes),
         markup.grid(["sample", *names, "class"], map(row, rows)),
     )

@@ -55,7 +55,8 @@ def proof(certificate: Certificate) -> str:
     else:
         used = np.flatnonzero(weights > 0) + 1
         claim = rf"A $\lambda \ge 0$ that is positive on {len(used)} samples ({listed(used)}) has"
+    point = latex.typeset(certificate.shared_point, decimal)
     return (
-        rf"{claim} $X{T}\lambda = 0$. So the point ${latex.typeset(certificate.shared_point, decimal)}$"
+        rf"{claim} $X{T}\lambda = 0$. So the point ${point}$"
         " lies in the convex hulls of both classes."
     )

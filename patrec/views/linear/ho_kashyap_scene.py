@@ -18,7 +18,7 @@ from patrec.views.linear.linear_scene import LinearScene
 from patrec.views.names import counted
 from patrec.views.scene import Control
 
-MOST_BARS, MOST_HISTORY = 150, 400
+MOST_BARS, MOST_HISTORY, LONG_RUN = 150, 400, 50
 RISING, RESTING = style.ACCENT, "#7f8b99"
 
 
@@ -37,7 +37,7 @@ class Bars(PolyCollection):
         gap = 0.14 if N <= 60 else 0
         left, right = starts + 0.5 + gap, np.append(starts[1:], N) + 0.5 - gap
         x, y = np.array([left, left, right, right]), np.outer([0, 1, 1, 0], self.heights)
-        self.set_verts(np.dstack([x.T, y.T]))
+        self.set_verts(list(np.dstack([x.T, y.T])))
 
 
 class HoKashyapScene(LinearScene[HoKashyapRun]):
@@ -60,12 +60,12 @@ class HoKashyapScene(LinearScene[HoKashyapRun]):
     def build(self) -> None:
         super().build()
         self.b_axes, self.e_axes, self.history_axes = (
-            style.add_axes(self.figure, (0.645, bottom, 0.34, height), ticks=3)
+            style.add_axes(self.figure, (0.645, bottom, 0.32, height), ticks=3)
             for bottom, height in ((0.69, 0.2), (0.44, 0.2), (0.125, 0.2))
         )
         for ax, name in zip(self.figure.axes[1:], ("b", "e", "‖e‖"), strict=True):
             ax.text(
-                -0.27,
+                -0.26,
                 0.5,
                 name,
                 transform=ax.transAxes,
@@ -75,7 +75,7 @@ class HoKashyapScene(LinearScene[HoKashyapRun]):
             )
         self.b_axes.set_xticks([])
         self.e_axes.axhline(0, color=style.GREY, lw=0.8)
-        self.e_axes.xaxis.get_major_locator().set_params(nbins=8)
+        self.e_axes.locator_params("x", nbins=8 if len(self.run.data) < 100 else 4)
         self.history_axes.set_xlabel("step k", **style.lettering())
         self.next_b, self.b, self.e_rising, self.e_resting = (
             self.moving(Bars(ax, colour))
@@ -93,13 +93,23 @@ class HoKashyapScene(LinearScene[HoKashyapRun]):
     def fit(self) -> None:
         super().fit()
         run = self.run
-        largest_e = max(abs(run.steps[i].e).max() for i in (0, run.error_norms.argmax(), -1))
+        largest_e = max(abs(run.steps[i].e).max() for i in (0, int(run.error_norms.argmax()), -1))
         b_top = style.round_up(float(run.steps[-1].b.max()) * 1.05)
         e_top = style.round_up(max(float(largest_e), 1e-6 * b_top) if largest_e else 1)
         for ax, limits in ((self.b_axes, (0, b_top)), (self.e_axes, (-e_top, e_top))):
             ax.set(xlim=(0.4, len(run.data) + 0.6), ylim=limits)
         top = style.round_up(max(run.error_norms.max(), 1e-6 * b_top) if largest_e else 1)
-        self.history_axes.set(xlim=(0, style.round_up(max(self.length, 5))), ylim=(0, top))
+        scale = "log" if self.length > LONG_RUN else "linear"
+        if self.history_axes.get_xscale() != scale:
+            self.history_axes.set_xscale(scale)
+            self.history_axes.xaxis.set_major_formatter("{x:g}")
+            self.history_axes.minorticks_off()
+        end = style.round_up(max(self.length, 5))
+        self.history_axes.set(xlim=(0.8, end * 1.02), ylim=(0, top))
+        decades = np.ceil(np.log10(end))
+        long_ticks = 10 ** np.arange(0, np.log10(end) + 0.01, np.ceil(decades / 3))
+        short_ticks = np.unique([1, *np.linspace(0, end, 6)[1:]])
+        self.history_axes.set_xticks(long_ticks if scale == "log" else short_ticks)
 
     def draw(self, k: int, part: float = 1) -> None:
         run, last = self.run, k == self.length

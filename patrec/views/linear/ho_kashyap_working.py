@@ -92,10 +92,10 @@ def _set_up(run: HoKashyapRun) -> str:
         )
     rank = round(float((run.X.T * run.X_pinv).sum()))  # the trace of a projection
     formula = f"{PINV} = (X{T}X)^{{-1}}X{T}" if rank == run.X.shape[1] else PINV
-    C = number(run.settings["C"], "C")
+    C, decimal = number(run.settings["C"], "C"), latex.has_decimals(run.data.values)
     return markup.paragraphs(
         r"Append a 1 to each sample and negate the rows of $\omega_2$:",
-        rf"$\displaystyle X {latex.equals(run.X, latex.has_decimals(run.data.values), _fitting(run))}$"
+        rf"$\displaystyle X {latex.equals(run.X, decimal, _fitting(run))}$"
         rf" &emsp; $\displaystyle {formula} {latex.equals(inverse, most=_fitting(run))}$",
         f"$X{T}X$ is singular, so ${PINV}$ is the Moore-Penrose inverse." * (formula == PINV),
         f"$C {latex.equals(C, decimal=True)}$"
@@ -129,15 +129,16 @@ def working(run: HoKashyapRun) -> str:
                 "⋮ &emsp; *The steps between are left out. `run.step(k)` has each of them.*"
             )
             continue
-        lines = [f"- ${name} {value}$" for name, value in _formulas(run, i + 1, _fitting(run))]
+        lines = [f"&emsp; ${name} {value}$" for name, value in _formulas(run, i + 1, _fitting(run))]
         parts += [
             f"**Step {i + 1:,}**",
-            "\n".join(lines),
+            *lines,
             _outlook(run, i + 1) if i + 1 < count else "",
         ]
     if 0 < run.exact_steps < count:
         parts.append(
-            f"The fractions passed 100 digits, so from step {run.exact_steps + 1} the run is in floating point."
+            f"The fractions passed 100 digits, so from step {run.exact_steps + 1}"
+            " the run is in floating point."
         )
     return markup.paragraphs(*parts, _ending(run))
 

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from patrec.data.sample_set import Samples
 from patrec.linear.discriminant import augmented, misplaced, sides
 from patrec.views import style
-from patrec.views.geometry import boundary, common_part, hull, rectangle, surroundings
+from patrec.views.geometry import boundary, common_part, hull, rectangle
 from patrec.views.names import feature_name
 from patrec.views.sample_plot import SamplePlot, drawn_rows, flat, frame_samples
 
@@ -52,13 +52,9 @@ class PatternSpace:
         self.positions = frame_samples(ax, data)
         self.angles = np.radians([-58.0, 20.0])
         if self.n == 3:
-            low, high = surroundings(data.points, 0.05)
-            low, high = (
-                np.maximum(low, 1.1 * data.points.min(0) - 0.1 * high),
-                np.minimum(high, 1.1 * data.points.max(0) - 0.1 * low),
-            )
-            self.centre, self.half = (low + high) / 2, (high - low) / 2
-            ax.set(xlim=(-1.75, 1.75), ylim=(-1.75, 1.75)).clear()
+            low, high = data.points.min(axis=0), data.points.max(axis=0)
+            self.centre, self.half = (low + high) / 2, np.where(high > low, (high - low) / 2, 1)
+            ax.set(xlim=(-1.6, 1.6), ylim=(-1.7, 1.7))
             ax.set_axis_off()
             self.box = mark(ax.add_collection(LineCollection([], colors=style.GREY, lw=0.8)))
             self.axis_names = mark(style.Labels(ax, size=style.FONT_SIZE))
@@ -73,7 +69,7 @@ class PatternSpace:
         self.samples = SamplePlot(ax, data, mark)
         self.wrong = self.samples.ring(width=1.4 if len(data) < 200 else 0.8)
         self.wrong_count = 0
-        look = {"ms": 20, "mfc": "gold", "mec": style.INK, "zorder": 7}
+        look: dict[str, Any] = {"ms": 20, "mfc": "gold", "mec": style.INK, "zorder": 7}
         self.star = mark(ax.plot([], [], "*", **look)[0])
 
     def draw(self, w: np.ndarray | None) -> None:

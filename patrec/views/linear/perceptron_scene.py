@@ -41,7 +41,7 @@ class PerceptronScene(LinearScene[PerceptronRun]):
         self.two_classes = M == 2
         self.weights = ax = style.add_axes(
             self.figure,
-            (0.63, 0.125, 0.355, 0.715),
+            (0.63, 0.125, 0.34, 0.715),
             xlabel="first weight",
             ylabel="second weight",
             ticks=4,
@@ -50,7 +50,8 @@ class PerceptronScene(LinearScene[PerceptronRun]):
         ax.axvline(0, color=style.FAINT, zorder=0)
         self.cut_name = self.moving(style.Labels(ax, style.FONT_SIZE, (0, 11)))
         self.cut_name.set_offset_transform(ax.transAxes)
-        self.solutions = self.moving(ax.add_collection(PolyCollection([], color=SOLUTIONS), False))
+        self.solutions = self.moving(PolyCollection([], color=SOLUTIONS))
+        ax.add_collection(self.solutions, autolim=False)
         self.wall = self.moving(ax.plot([], [], "--", color=style.ACCENT, lw=1.6)[0])
         colours = [style.INK] if self.two_classes else [style.colour(i) for i in range(M)]
         self.paths = [self.moving(ax.plot([], [], ".-", color=c, alpha=0.45)[0]) for c in colours]
@@ -72,8 +73,11 @@ class PerceptronScene(LinearScene[PerceptronRun]):
         self._corners = np.array(
             [self._plotted(self._weights_after(k)) for k in self._corner_steps]
         )
-        reach = style.round_up(1.1 * abs(self._corners).max())
-        self.weights.set(xlim=(-reach, reach), ylim=(-reach, reach))
+        low, high = self._corners.min(axis=(0, 1)), self._corners.max(axis=(0, 1))
+        cell = style.round_up((high - low).max() / 3)  # a coarse grid, so the view seldom moves
+        centre = np.round((low + high) / cell) * cell / 2
+        (left, bottom), (right, top) = centre - 2 * cell, centre + 2 * cell
+        self.weights.set(xlim=(left, right), ylim=(bottom, top))
 
     def _weights_after(self, k: int) -> np.ndarray:
         return self.run.step(k).w_next if k else self.run.step(1).w

@@ -82,8 +82,8 @@ class _Words:
         run = self.run
         if run.stop == "step limit":
             return [
-                f"The run was **cut off** after {counted(len(run.steps), 'step')}. That says nothing"
-                " about whether the classes can be separated; `run.separable` does."
+                f"The run was **cut off** after {counted(len(run.steps), 'step')}. That says"
+                " nothing about whether the classes can be separated; `run.separable` does."
             ]
         if run.stop == "cycle":
             return [self._cycle()]
@@ -100,7 +100,7 @@ class _Words:
         what = (
             "The differences between the classes' weights are" if self.many else "The weights are"
         )
-        cycle = f"{what} now as before step {run.cycle_start}, so the run is in a **cycle** and will never end."
+        cycle = f"{what} now as before step {run.cycle_start}: a **cycle**, which never ends."
         if not run.separable:
             return f"{cycle} These classes are not linearly separable."
         if self.many and not run.settings["balanced"]:
@@ -131,7 +131,8 @@ def working(run: PerceptronRun) -> str:
         who_is_who(run.data),
         f"Append a 1 to each sample{negate}:",
         rf"$\displaystyle X {latex.equals(run.X, words.decimal, 8)}$",
-        f"Start from {', '.join(words.state(1, run.step(1).w))}, with $C {latex.equals(words.C, True)}$.",
+        f"Start from {', '.join(words.state(1, run.step(1).w))},"
+        f" with $C {latex.equals(words.C, True)}$.",
         markup.grid(header, map(row, shown)),
         *words.ending(),
     )

@@ -1,0 +1,98 @@
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+
+import patrec
+from patrec import examples
+from patrec.data.numbers import fractions
+from patrec.linear.discriminant import augmented, sample_matrix
+
+
+def verdict(data):
+    """The verdict, after its certificate has been checked."""
+    certificate = patrec.separability(data)
+    X = augmented(fractions(data.values)) * (1 - 2 * data.targets[:, None])
+    if certificate.separable:
+        assert (X @ fractions(certificate.w) > 0).all()
+    else:
+        weights = certificate.multipliers
+        assert weights.min() >= 0 < weights.max()
+        assert (abs(weights @ X) <= (0 if data.exact else 1e-11) * abs(X).max(axis=0)).all()
+    return certificate.separable
+
+
+def linprog_verdict(data):
+    X = sample_matrix(data).astype(float)
+    return linprog(np.zeros(X.shape[1]), -X, -np.ones(len(X)), bounds=(None, None)).status == 0
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_agrees_with_linprog(seed):
+    rng = np.random.default_rng(seed)
+    n = rng.integers(1, 4) if seed % 2 else rng.integers(2, 30)
+    N = max(3, rng.integers(n, 3 * n + 3))
+    points = rng.integers(-2, 3, (N, n)) if seed % 4 else rng.normal(size=(N, n))
+    data = patrec.samples(points, np.arange(N) % 2)
+    assert verdict(data) == linprog_verdict(data)
+
+
+DISTORTIONS = {
+    "as it is": lambda p: p,
+    "large": lambda p: p * 10**9,
+    "small": lambda p: p / 10**9,
+    "mixed": lambda p: p * np.resize([10**9, F(1, 10**9), 1], p.shape[1]),
+    "offset": lambda p: p + 10**6,
+    "constant": lambda p: np.column_stack([p, np.full(len(p), 5)]),
+    "repeated": lambda p: np.column_stack([p, p[:, 0], 3 * p[:, 1]]),
+}
+
+
+@pytest.mark.parametrize("N", [12, 120])
+@pytest.mark.parametrize("gap", [F(1, 10**9), F(1, 10**30), 0, -F(1, 10**9)], ids=str)
+@pytest.mark.parametrize("distortion", DISTORTIONS)
+def test_exact_constructions(distortion, gap, N):
+    """ω1 is on or above a slanted plane, and ω2 is `gap` or more below it, under a point of ω1."""
+    rng = np.random.default_rng(N)
+    across, heights = fractions(rng.integers(-9, 10, (N, 3))), fractions(rng.integers(1, 9, N))
+    labels = np.arange(N) % 2
+    heights[[0, 1, 2, 3, 4, 5]] = 0
+    across[1] = (across[0] + across[2]) / 2
+    across[3] = across[1] + 1
+    across[5] = across[1] - 1
+    last = across @ [1, -2, 3] + np.where(labels, -heights - gap, heights)
+    points = DISTORTIONS[distortion](np.column_stack([across, last]))
+    data = patrec.samples(points, labels)
+    assert verdict(data) == (gap > 0)
+    assert patrec.ho_kashyap(data, max_steps=3).separable == (gap > 0)
+
+
+@pytest.mark.parametrize("offset", [0, 1e6])
+def test_a_margin_of_a_billionth_in_floats(offset):
+    rng = np.random.default_rng(0)
+    points, labels = rng.normal(size=(400, 6)), np.arange(400) % 2
+    points[:, 0] = (1e-9 + abs(points[:, 0]) * (np.arange(400) > 200)) * (1 - 2 * labels)
+    turned = points @ np.linalg.qr(rng.normal(size=(6, 6))).Q
+    assert verdict(patrec.samples(turned + offset, labels))
+
+
+def test_decimals_mean_what_they_say():
+    points = [[0.1, 0.2], [0.3, 0.4], [0.2, 0.3]] * 30
+    assert not verdict(patrec.samples(points, [1, 1, 2] * 30))
+
+
+def test_adjacent_floats_are_separable():
+    assert verdict(patrec.samples([1.0, np.nextafter(1.0, 2)], [1, 2]))
+
+
+def test_real_data():
+    assert verdict(examples.breast_cancer())
+    assert not verdict(patrec.samples(examples.iris(), classes=["versicolor", "virginica"]))
+    digits = examples.digits()
+    assert not patrec.separability(patrec.samples(digits.points, digits.labels == 8)).separable
+
+
+def test_the_shared_point_of_xor_is_the_centre():
+    assert patrec.separability(examples.XOR).shared_point.tolist() == [F(1, 2), F(1, 2)]
+    assert patrec.ho_kashyap(examples.XOR).certificate.multipliers.tolist() == [1, 1, 1, 1]

@@ -1,0 +1,1 @@
+"""Potential functions: lessons 04 and 05."""

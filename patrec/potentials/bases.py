@@ -1,0 +1,282 @@
+"""Potentials of type 1: K(x, y) = Σ φ_i(x) φ_i(y) over a finite set of functions."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from patrec.data.numbers import fraction, fractions, is_exact, whole_number
+from patrec.errors import InputError, quoted
+from patrec.linear.discriminant import EPSILON
+from patrec.linear.increment import product
+from patrec.potentials.kernel import (
+    BLOCK,
+    Column,
+    Estimate,
+    Kernel,
+    signed_float,
+    symbolic,
+    variables,
+)
+
+MOST_DEGREE, MOST_TERMS, MOST_VALUES = 30, 10_000, 30_000_000
+BLUR = 8 * MOST_DEGREE * EPSILON  # of a product of polynomials, for each feature
+
+Terms = tuple[tuple[int, ...], ...]
+
+
+class Series(Kernel):
+    """A potential of type 1. A sum of such potentials is Σ C_i φ_i(x)."""
+
+    @abstractmethod
+    def phi(self, points: np.ndarray) -> np.ndarray:
+        """φ_1, φ_2, … in floats, with a row for each point."""
+
+    @abstractmethod
+    def functions(self, x: np.ndarray) -> list[Any]:
+        """φ_1(x), φ_2(x), … in SymPy, for a vector of symbols or of SymPy numbers."""
+
+    def sizes(self, points: np.ndarray) -> np.ndarray:
+        """What the rounding error of each φ is a share of."""
+        return abs(self.phi(points))
+
+    def proof_rows(self, points: np.ndarray) -> np.ndarray:
+        """φ as exactly as it can be had, up to a positive factor for each function."""
+        return self.phi(points)
+
+    def coefficients(self, centres: np.ndarray, a: Sequence[Any]) -> np.ndarray:
+        """C_i = Σ a_j φ_i(centre j), in SymPy if the centres are exact."""
+        if self.exact and is_exact(centres):
+            return symbolic(a) @ np.array([self.functions(symbolic(y)) for y in centres])
+        return product(self.phi(centres).T, np.asarray(a, dtype=float))
+
+    def formula(self, x: np.ndarray, y: np.ndarray) -> Any:
+        return np.dot(self.functions(x), self.functions(y)).expand()
+
+    def sum_formula(self, x: np.ndarray, centres: np.ndarray, a: Sequence[Any]) -> Any:
+        from sympy import Add, Float
+
+        C = self.coefficients(centres, a) if len(a) else []
+        C = [Float(c) if isinstance(c, float) and c % 1 else symbolic(c)[0] for c in C]
+        return Add(*((c * phi).expand() for c, phi in zip(C, self.functions(x), strict=False)))
+
+    def matrix(self, points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+        return self.phi(points) @ self.phi(centres).T
+
+    def block_length(self, centres: np.ndarray) -> int:
+        return max(16, BLOCK // self.phi(centres[:1]).size)
+
+    def columns(self, points: np.ndarray) -> tuple[Callable[[int], Column], Any]:
+        count = self.phi(points[:1]).size
+        if count * len(points) > MOST_VALUES:
+            raise InputError(
+                f"{count:,} functions on {len(points):,} samples are more than {MOST_VALUES:,}"
+                " values. Take fewer functions, or a potential of type 2"
+            )
+        phi, sizes = self.phi(points), self.sizes(points)
+        if not sizes.max() < 1e140:
+            raise InputError(
+                f"{self!r} is too large for a float on these samples. Use data.standardized()"
+            )
+        blur = BLUR * points.shape[1] + count * EPSILON
+        return lambda j: Column(phi @ phi[j], sizes @ sizes[j]), blur
+
+    def estimator(self, centres: np.ndarray, A: np.ndarray) -> Callable[[np.ndarray], Estimate]:
+        C, most = self.phi(centres).T @ A, self.sizes(centres).T @ abs(A)
+        blur = BLUR * centres.shape[1] + len(C) * EPSILON
+        return lambda points: Estimate(self.phi(points) @ C, self.sizes(points) @ most, blur)
+
+
+class Polynomials(Series):
+    """Products of one polynomial in each feature.
+
+    `degree` gives every product with each degree at most that; with `total=True`, those whose
+    degrees add up to at most that. `terms` lists the degrees instead: (2, 1) is P_2(x1)·P_1(x2).
+    """
+
+    family: str  # SymPy's name for the polynomials
+    letter: str
+
+    def __init__(self, degree: Any = None, *, terms: Any = None, total: bool = False) -> None:
+        if (degree is None) == (terms is None):
+            raise InputError(f"give a degree or a list of terms, as in {type(self).__name__}(2)")
+        self.degree = None if degree is None else whole_number(degree, "the degree", 0, MOST_DEGREE)
+        self.listed = None if terms is None else _checked(terms)
+        self.options: dict[str, Any] = {"total": True} if total else {}
+
+    def __repr__(self) -> str:
+        first = f"terms={list(self.listed)}" if self.listed else str(self.degree)
+        rest = "".join(f", {name}={value!r}" for name, value in self.options.items())
+        return f"{type(self).__name__}({first}{rest})"
+
+    def terms(self, n: int) -> Terms:
+        """The degrees in each φ_i, for n features."""
+        if self.listed:
+            if len(self.listed[0]) != n:
+                found = len(self.listed[0])
+                raise InputError(f"each term has {found} degrees, but there are {n} features")
+            return self.listed
+        m, total = self.degree or 0, "total" in self.options
+        if (math.comb(m + n, n) if total else (m + 1) ** n) > MOST_TERMS:
+            raise InputError(
+                f"{self!r} on {n} features has more than {MOST_TERMS:,} terms. Take a lower degree,"
+                f" {'total=True, ' * (not total)}fewer features or a potential of type 2"
+            )
+        return _all_terms(m, n, m if total else m * n)
+
+    def weights(self, n: int) -> list[Fraction]:
+        """The square of the constant in front of each product."""
+        return [Fraction(1)] * len(self.terms(n))
+
+    def products(self, points: np.ndarray, convert: Callable[[Fraction], Any]) -> np.ndarray:
+        """Each term's product at each point, in the arithmetic of `convert`ed coefficients."""
+        terms = np.array(self.terms(points.shape[1]))
+        result = np.ones((len(terms), len(points)), dtype=points.dtype)
+        for x, degrees in zip(points.T, terms.T, strict=True):
+            table = [[convert(c) for c in _powers(self.family, k)] for k in range(max(degrees) + 1)]
+            used = np.flatnonzero(degrees)  # the polynomial of degree 0 is 1
+            result[used] *= np.array([np.polyval(row, x) for row in table])[degrees[used]]
+        return result.T
+
+    def phi(self, points: np.ndarray) -> np.ndarray:
+        return self._scaled(self.products(points.astype(float), float), points.shape[1])
+
+    def sizes(self, points: np.ndarray) -> np.ndarray:
+        bounds = self.products(abs(points.astype(float)), lambda c: abs(float(c)))
+        return self._scaled(bounds, points.shape[1])
+
+    def _scaled(self, products: np.ndarray, n: int) -> np.ndarray:
+        if "normalized" in self.options:
+            products *= np.sqrt(np.array(self.weights(n), dtype=float))
+        return products
+
+    def proof_rows(self, points: np.ndarray) -> np.ndarray:
+        return self.products(points, fraction if is_exact(points) else float)
+
+    def functions(self, x: np.ndarray) -> list[Any]:
+        from sympy import sqrt
+
+        products = symbolic(self.products(x[None], fraction))
+        return [sqrt(w) * p for w, p in zip(symbolic(self.weights(len(x))), products, strict=True)]
+
+    def settle(self, point: np.ndarray, centres: np.ndarray, a: np.ndarray) -> float:
+        rows = self.proof_rows(fractions(np.vstack([point, centres])))
+        return signed_float(a.astype(object) @ rows[1:] @ (rows[0] * self.weights(len(point))))
+
+
+class Hermite(Polynomials):
+    """Products of the Hermite polynomials 1, 2x, 4x² − 2, 8x³ − 12x, ….
+
+    `Hermite(2)` has each degree at most 2, and `Hermite(2, total=True)` their sum at most 2.
+    `Hermite(terms=[(0, 0), (2, 1)])` is 1 and H_2(x1)·H_1(x2). `probabilists=True` takes 1, x,
+    x² − 1, … instead, and `normalized=True` gives each a mean square of 1 under its weight.
+    """
+
+    def __init__(
+        self,
+        degree: Any = None,
+        *,
+        terms: Any = None,
+        total: bool = False,
+        probabilists: bool = False,
+        normalized: bool = False,
+    ) -> None:
+        super().__init__(degree, terms=terms, total=total)
+        chosen = {"probabilists": probabilists, "normalized": normalized}
+        self.options |= {name: True for name, on in chosen.items() if on}
+        self.family, self.letter = ("hermite_prob", "He") if probabilists else ("hermite", "H")
+
+    def weights(self, n: int) -> list[Fraction]:
+        if "normalized" not in self.options:
+            return super().weights(n)
+        base = 1 if "probabilists" in self.options else 2
+        squares = (math.prod(base**k * math.factorial(k) for k in term) for term in self.terms(n))
+        return [Fraction(1, square) for square in squares]
+
+
+class Legendre(Polynomials):
+    """Products of the Legendre polynomials 1, x, (3x² − 1)/2, …, chosen as for `Hermite`."""
+
+    family, letter = "legendre", "P"
+
+
+class Laguerre(Polynomials):
+    """Products of the Laguerre polynomials 1, 1 − x, x²/2 − 2x + 1, …, chosen as for Hermite."""
+
+    family, letter = "laguerre", "L"
+
+
+class Basis(Series):
+    """A basis of your own: `Basis(lambda x: [1, x[0] * x[1]])`. It runs in floats."""
+
+    exact = False
+
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        if not callable(function):
+            raise InputError("a basis is one function that returns the list φ_1(x), φ_2(x), …")
+        self.function = function
+
+    def __repr__(self) -> str:
+        return f"Basis({getattr(self.function, '__name__', 'phi')})"
+
+    def phi(self, points: np.ndarray) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            rows = [self.function(x) for x in points.astype(float)]
+        try:
+            phi = np.array(rows, dtype=float).reshape(len(points), -1)
+        except (TypeError, ValueError):
+            raise InputError("the basis must return equally many numbers for each point") from None
+        if not 1 <= phi.shape[1] <= MOST_TERMS:
+            raise InputError(f"a basis has 1 to {MOST_TERMS:,} functions, not {phi.shape[1]:,}")
+        if not np.isfinite(phi).all():
+            j, i = np.argwhere(~np.isfinite(phi))[0]
+            raise InputError(f"φ_{i + 1} of the basis is {phi[j, i]} at {points[j].astype(float)}")
+        return phi
+
+    def functions(self, x: np.ndarray) -> list[Any]:
+        from sympy import Float, Function, sympify
+
+        if all(value.is_number for value in x):
+            return [Float(value) for value in self.phi(x[None])[0]]
+        try:
+            return [sympify(phi, strict=True) for phi in self.function(x)]
+        except (TypeError, AttributeError, ValueError):  # such as np.sin, which takes no symbols
+            count = np.size(self.function(np.ones(len(x))))
+            return [Function(f"phi{i + 1}")(*variables(len(x))) for i in range(count)]
+
+    def settle(self, point: np.ndarray, centres: np.ndarray, a: np.ndarray) -> float:
+        return float(product(self.phi(point[None])[0], self.coefficients(centres, a.tolist())))
+
+
+@cache
+def _powers(family: str, degree: int) -> list[Fraction]:
+    """A polynomial's coefficients, from the highest power down."""
+    import sympy
+
+    polynomial = getattr(sympy, f"{family}_poly")(degree, polys=True)
+    return [Fraction(c.p, c.q) for c in polynomial.all_coeffs()]
+
+
+@lru_cache(maxsize=16)
+def _all_terms(each: int, n: int, total: int) -> Terms:
+    terms: list[tuple[int, ...]] = [()]
+    for _ in range(n):
+        terms = [(*term, k) for term in terms for k in range(min(each, total - sum(term)) + 1)]
+    return tuple(sorted(terms, key=lambda term: (sum(term), term[::-1])))
+
+
+def _checked(terms: Any) -> Terms:
+    rows = np.array(terms, dtype=object)
+    if rows.ndim != 2 or rows.size == 0 or len(rows) > MOST_TERMS:
+        raise InputError(
+            f"terms must list 1 to {MOST_TERMS:,} tuples with one degree for each feature, such as"
+            f" [(0, 0), (2, 0)], not {quoted(terms)}"
+        )
+    checked = [tuple(whole_number(k, "a degree", 0, MOST_DEGREE) for k in row) for row in rows]
+    if len(set(checked)) < len(checked):
+        raise InputError("terms lists one term twice")
+    return tuple(checked)

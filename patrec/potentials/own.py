@@ -1,0 +1,83 @@
+"""A student's own potential, given as a plain function."""
+
+import inspect
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from patrec.errors import InputError, quoted
+from patrec.linear.increment import ROUNDING
+from patrec.potentials.kernel import Kernel, cancelled
+
+
+class OwnPotential(Kernel):
+    """A function of two points, `K(x, y)`, or of their distance, `K(r)`. It runs in floats."""
+
+    exact = definite = False
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        parameters = inspect.signature(function).parameters.values()
+        self.arguments = sum(p.default is p.empty for p in parameters)
+        if self.arguments not in (1, 2):
+            raise InputError(
+                "a potential is a function of two points, K(x, y), or a distance, K(r)"
+            )
+
+    def __repr__(self) -> str:
+        return getattr(self.function, "__name__", "K")
+
+    def matrix(self, points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+        points, centres = points.astype(float), centres.astype(float)
+        with np.errstate(all="ignore"):
+            if self.arguments == 1:
+                distances = np.transpose([np.linalg.norm(points - y, axis=1) for y in centres])
+                values = [self.function(r) for r in distances.flat]
+            else:
+                values = [self.function(x, y) for x in points for y in centres]
+        try:
+            K = np.array(values, dtype=float).reshape(len(points), len(centres))
+        except (TypeError, ValueError):
+            raise InputError(
+                f"the potential must return one number, not {quoted(values[0])}."
+                " For a function that lists φ_1(x), φ_2(x), …, use patrec.Basis(function)"
+            ) from None
+        if not np.isfinite(K).all():
+            i, j = np.argwhere(~np.isfinite(K))[0]
+            raise InputError(f"the potential is {K[i, j]} between {points[i]} and {centres[j]}")
+        return K
+
+    def settle(self, point: np.ndarray, centres: np.ndarray, a: np.ndarray) -> float:
+        K, a = cancelled(self.matrix(point[None], centres)[0], a)
+        total = math.fsum(K * a)
+        return total if abs(total) > ROUNDING * abs(K * a).sum() else 0.0
+
+    def formula(self, x: np.ndarray, y: np.ndarray) -> Any:
+        from sympy import Float, sqrt, sympify
+        from sympy.utilities.lambdify import implemented_function
+
+        def numeric(*both: Any) -> float:
+            first, second = np.array(both, dtype=float).reshape(2, 1, -1)
+            return self.matrix(first, second).item()
+
+        if all(value.is_number for value in (*x, *y)):
+            return Float(numeric(*x, *y))
+        try:
+            given = (x, y) if self.arguments == 2 else (sqrt(((x - y) ** 2).sum()),)
+            return sympify(self.function(*given), strict=True)
+        except (TypeError, AttributeError, ValueError):  # such as np.exp, which takes no symbols
+            return implemented_function("K", numeric)(*x, *y)
+
+
+def as_kernel(kernel: Any) -> Kernel:
+    """The checked value of a `kernel` argument."""
+    if isinstance(kernel, Kernel):
+        return kernel
+    if isinstance(kernel, type) or not callable(kernel):
+        raise InputError(
+            "the potential must be one such as patrec.Gaussian(1) or patrec.Hermite(2), or a"
+            f" function of your own, not {quoted(getattr(kernel, '__name__', kernel))}"
+        )
+    return OwnPotential(kernel)

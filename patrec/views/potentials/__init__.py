@@ -1,0 +1,1 @@
+"""The working and the pictures of potential functions."""

@@ -1,0 +1,148 @@
+"""Two features: the map with its contours, and the surface beside it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from PIL import Image
+
+from patrec.data.sample_set import Samples
+from patrec.views import style
+from patrec.views.names import feature_name
+from patrec.views.potentials.relief import HALF_HEIGHT, HALF_WIDTH, Camera, Painted, relief
+from patrec.views.potentials.terrain import Heights
+from patrec.views.sample_plot import SamplePlot
+
+PALETTE = np.array([to_rgb(colour) for colour in style.COLOURS], dtype=np.float32)
+WATER, WATER_LINE = (226, 240, 243, 84), "#5b7f8a"
+CONTOURS, MESH = 5, 8  # lines between the water and the top of the scale; squares along a side
+GAP = np.full((1, 2), np.nan)
+
+Mark = Callable[[Any], Any]
+
+
+class Land(NamedTuple):
+    """One step's landscape on the square from −1 to 1, with heights as shares of the scale."""
+
+    z: np.ndarray
+    water: float
+    owner: np.ndarray  # the class index at each grid point
+    colours: np.ndarray
+    shore: np.ndarray  # points, with a row of NaN between one line and the next
+
+
+def elevation(K: np.ndarray) -> np.ndarray:
+    """For two classes K itself; for more, the lead of the highest potential over the next."""
+    if len(K) == 1:
+        return K[0]
+    first, second = np.maximum(K[0], K[1]), np.minimum(K[0], K[1])
+    for other in K[2:]:
+        first, second = np.maximum(first, other), np.maximum(second, np.minimum(first, other))
+    return first - second
+
+
+def tinted(owner: np.ndarray, depth: np.ndarray) -> np.ndarray:
+    """The class's colour: faint by the shore, and full at the end of the scale."""
+    strength = 0.13 + 0.8 * np.minimum(depth, 1) ** 0.8
+    return 1 - strength[..., None] * (1 - PALETTE).take(owner, axis=0, mode="wrap")
+
+
+def survey(heights: Heights, top: float, level: float) -> Land:
+    z = np.nan_to_num(elevation(heights.K) / top).clip(-1, 1).astype(np.float32)
+    if len(heights.K) == 1:
+        side = heights.K[0] - level if level else heights.side[0]
+        owner, shores = (side < 0).astype(int), [side]
+    else:
+        side, owner = heights.side, heights.side.argmax(axis=0)
+        shores = [side[i] - np.delete(side, i, axis=0).max(axis=0) for i in np.unique(owner)]
+    shore = np.vstack([contours(side, [0]) for side in shores])
+    return Land(z, level / top, owner, tinted(owner, abs(z - level / top)), shore)
+
+
+def contours(z: np.ndarray, levels: Any) -> np.ndarray:
+    axis = np.linspace(-1, 1, len(z))
+    generator = contour_generator(axis, axis, z, line_type="ChunkCombinedNan")
+    lines: list[Any] = [generator.lines(level)[0][0] for level in levels]
+    return np.vstack([GAP, *(part for line in lines if line is not None for part in (line, GAP))])
+
+
+def image(colours: np.ndarray, opacity: Any = 1) -> Image.Image:
+    """Red, green, blue and opacity, in a mode whose four channels Pillow resizes apart."""
+    pixels = np.empty((*colours.shape[:2], 4), dtype=np.uint8)
+    pixels[..., :3], pixels[..., 3] = np.minimum(255 * colours, 255), 255 * opacity
+    return Image.frombytes("CMYK", pixels.shape[1::-1], pixels.tobytes())
+
+
+def stretched(colours: np.ndarray) -> Callable[[int, int], Any]:
+    return lambda *size: image(colours).resize(size, Image.Resampling.BILINEAR)
+
+
+class Map:
+    """The landscape from above, on axes whose limits are those of its grid."""
+
+    def __init__(self, ax: Axes, mark: Mark = lambda artist: artist) -> None:
+        self.ax, self.ground = ax, mark(Painted(ax))
+        self.contours = mark(ax.plot([], [], color=style.INK, lw=0.6, alpha=0.3)[0])
+        self.shore = mark(ax.plot([], [], color=style.INK, lw=2.2, zorder=3)[0])
+
+    def draw(self, land: Land) -> None:
+        low, high = self.ax.viewLim.get_points()
+        levels = [i / CONTOURS for i in range(1 - CONTOURS, CONTOURS) if i]
+        self.ground.paint = stretched(land.colours)
+        for line, points in (self.contours, contours(land.z, levels)), (self.shore, land.shore):
+            line.set_data(*(low + (points + 1) / 2 * (high - low)).T)
+
+
+class Surface:
+    """The landscape from the side, with a net over the land and the water."""
+
+    def __init__(self, ax: Axes, data: Samples, mark: Mark = lambda artist: artist) -> None:
+        ax.set(xlim=(-HALF_WIDTH, HALF_WIDTH), ylim=(-HALF_HEIGHT, HALF_HEIGHT))
+        ax.set_axis_off()
+        self.ax, self.ground = ax, mark(Painted(ax))
+        self.net = mark(ax.plot([], [], color=WATER_LINE, lw=0.6, alpha=0.55)[0])
+        self.rim = mark(ax.plot([], [], color=WATER_LINE, lw=1.3)[0])
+        self.shore = mark(ax.plot([], [], color=style.INK, lw=2, zorder=3)[0])
+        self.stems = mark(ax.plot([], [], ":", color=style.INK, lw=1.2, zorder=3)[0])
+        self.samples = SamplePlot(ax, data, mark)
+        self.names = mark(style.Labels(ax, style.FONT_SIZE))
+        self._features = [feature_name(data, j)[:14] for j in range(2)]
+
+    def draw(self, land: Land, camera: Camera) -> None:
+        self.ground.paint = lambda *size: self._paint(land, camera, size)
+        top = np.maximum(land.z, land.water)
+
+        def trace(line: Any, ground: np.ndarray, z: Any) -> None:
+            screen, real = camera.project(ground, z), np.nan_to_num(ground)
+            screen[~camera.sees(real, z, top)] = np.nan
+            line.set_data(*screen.T)
+
+        axis, last = np.linspace(-1, 1, len(top)), len(top) - 1
+        along, across = np.meshgrid(np.arange(0, last + 3, 2), np.arange(0, last + 1, last // MESH))
+        rows, columns = np.vstack([along, across]).ravel(), np.vstack([across, along]).ravel()
+        ended = np.append(axis, [np.nan] * 2)
+        ground = np.column_stack([ended[columns], ended[rows]])
+        trace(self.net, ground, top[rows.clip(0, last), columns.clip(0, last)])
+        corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
+        rim = np.linspace(corners[:-1], corners[1:], 50, axis=1).reshape(-1, 2)
+        trace(self.rim, rim, land.water)
+        trace(self.shore, land.shore, land.water)
+        nearer = -1.27 * np.where(camera.rotation[1] < 0, -1, 1)
+        self.names.put(camera.project(np.diag(nearer)[::-1], land.water), self._features)
+
+    def place(self, ground: np.ndarray, z: np.ndarray, water: float, camera: Camera) -> np.ndarray:
+        """Stand the samples on the surface, and return where they are on the screen."""
+        tips, feet = camera.project(ground, z), camera.project(ground, water)
+        stems = np.stack([tips, feet, np.nan * feet], axis=1)[: 20 * (len(ground) <= 20)]
+        self.stems.set_data(*stems.reshape(-1, 2).T)
+        return tips
+
+    def _paint(self, land: Land, camera: Camera, size: Any) -> Image.Image:
+        lit, wet = land.colours * camera.light(land.z)[..., None], land.z < land.water
+        above = np.where(wet[..., None], np.float32(WATER[:3]) / 255, lit)
+        clear = np.where(wet, WATER[3] / 255, np.minimum(0.45 + 5 * (land.z - land.water), 1))
+        below = np.where(wet[..., None], lit, tinted(land.owner, np.float32([[0]])))
+        return relief(camera, land.z, land.water, image(above, clear), image(below), size)

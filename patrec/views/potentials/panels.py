@@ -1,0 +1,163 @@
+"""What the player shows for one feature, for two, and for more."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.figure import Figure
+
+from patrec.potentials.result import PotentialRun
+from patrec.views import style
+from patrec.views.names import feature_name
+from patrec.views.potentials import landscape
+from patrec.views.potentials.landscape import Map, Mark, Surface
+from patrec.views.potentials.relief import Camera, Painted
+from patrec.views.potentials.terrain import Terrain, heights_at, run_scale
+from patrec.views.sample_plot import SamplePlot, drawn_rows, flat, frame_samples
+
+MOST_BUMPS, MOST_RINGED = 40, 200
+WIDE = (0.1, 0.13, 0.87, 0.7)
+
+
+class Marked:
+    """Samples, with a ring on the presented one and on each that has a term in the sum."""
+
+    def __init__(self, plot: SamplePlot) -> None:
+        self.plot = plot
+        self.stored = plot.ring()
+        self.presented = plot.ring(style.ACCENT, larger=2.5, width=3)
+
+    def put(self, positions: np.ndarray, targets: np.ndarray, a: np.ndarray, sample: int) -> None:
+        self.plot.put(positions, targets)
+        self.stored.set_data(*positions[np.flatnonzero(a.any(axis=0))[:MOST_RINGED]].T)
+        self.presented.set_data(*positions[sample - 1 : sample].T)
+
+
+class Panel(ABC):
+    """`ax` holds the samples. `top` is the greatest height shown, and `level` the water's."""
+
+    level = 0.0
+
+    def __init__(self, ax: Any, run: PotentialRun, mark: Mark) -> None:
+        self.ax, self.run, self.top = ax, run, 1.0
+        self.samples = Marked(SamplePlot(ax, run.data, mark))
+        self.key = {"presented": self.samples.presented, "corrected": self.samples.stored}
+
+    @abstractmethod
+    def fit(self, run: PotentialRun) -> None:
+        """Take another run of the same shape."""
+
+    @abstractmethod
+    def draw(self, a: np.ndarray, sample: int) -> None:
+        """Show the sum with these rows of coefficients, and this sample (0: none) as presented."""
+
+
+class Plane(Panel):
+    """Two features: the surface beside the map."""
+
+    def __init__(self, figure: Figure, run: PotentialRun, mark: Mark) -> None:
+        super().__init__(style.add_axes(figure, (0.655, 0.15, 0.33, 0.66), ticks=4), run, mark)
+        frame_samples(self.ax, run.data)
+        self.map, self.camera = Map(self.ax, mark), Camera()
+        self.surface = Surface(figure.add_axes((0.075, 0.005, 0.5, 0.88)), run.data, mark)
+        self.standing = Marked(self.surface.samples)
+        self.key["shoreline"] = self.map.shore
+        bar = figure.add_axes((0.012, 0.2, 0.014, 0.5), xlim=(0, 1), ylim=(-1, 1))
+        bar.set_axis_off()
+        self.bar, self.ticks = mark(Painted(bar)), mark(style.Labels(bar, 10.5, (3, 0), align=0))
+
+    def fit(self, run: PotentialRun) -> None:
+        self.run, self.terrain = run, Terrain(run, *self.ax.viewLim.get_points())
+        coarse = np.stack(np.meshgrid(*self.terrain.axes[:, ::16]), axis=-1).reshape(-1, 2)
+        self.top, self.flattened = run_scale(run, coarse)
+
+    def draw(self, a: np.ndarray, sample: int) -> None:
+        data, level = self.run.data, float(np.clip(self.level, -self.top, self.top))
+        land = landscape.survey(self.terrain.heights(a), self.top, level)
+        self.map.draw(land)
+        self.samples.put(data.points, data.targets, a, sample)
+        self.surface.draw(land, self.camera)
+        shares = self.ax.transLimits.transform(data.points).clip(0, 1)
+        columns, rows = np.rint(shares * (len(land.z) - 1)).astype(int).T
+        tips = self.surface.place(2 * shares - 1, land.z[rows, columns], land.water, self.camera)
+        self.standing.put(tips, data.targets, a, sample)
+        self._draw_scale(land.water, level, many=len(a) > 1)
+
+    def _draw_scale(self, water: float, level: float, many: bool) -> None:
+        z = np.linspace(0 if many else -1, 1, 128, dtype=np.float32)[:, None] - water
+        owner = np.full(z.shape, style.COLOURS.index("#333333")) if many else (z < 0).astype(int)
+        self.bar.paint = landscape.stretched(landscape.tinted(owner, abs(z)))
+        most = "≥" * self.flattened + f"{self.top:.3g}"
+        least = "0" if many else "≤" * self.flattened + f"−{self.top:.3g}"
+        labels = {(1, 1.0): most, (1, -1.0): least, (-0.3, 1.2): "lead" if many else "K"}
+        labels |= {} if many else {(1, water): f"{level:.3g}".replace("-", "−")}
+        self.ticks.put(list(labels), list(labels.values()))
+
+
+class Line(Panel):
+    """One feature: the single bumps and their sum."""
+
+    def __init__(self, figure: Figure, run: PotentialRun, mark: Mark) -> None:
+        super().__init__(style.add_axes(figure, WIDE), run, mark)
+        ax, M = self.ax, len(run.data.classes)
+        low, high = run.data.points.min(), run.data.points.max()
+        room = max(0.25 * (high - low), 2 * (high - low < 8))
+        ax.set_xlim(low - room, high + room)
+        style.dress(ax, xlabel=feature_name(run.data, 0), ylabel="potential")
+        self.water = mark(ax.axhline(0, color=landscape.WATER_LINE, lw=1.3))
+        self.fills = mark(ax.add_collection(PolyCollection([], alpha=0.2, lw=0), False))
+        self.bumps = mark(ax.add_collection(LineCollection([], lw=1.3, ls="--"), False))
+        colours = [style.INK] if M == 2 else [style.colour(i) for i in range(M)]
+        self.sums = [mark(ax.plot([], [], color=colour, lw=2.6)[0]) for colour in colours]
+        if M == 2:
+            single = ax.plot([], [], "--", color=style.GREY)[0]
+            self.key |= {"one term": single, "their sum": self.sums[0]}
+
+    def fit(self, run: PotentialRun) -> None:
+        self.run, self.x = run, np.linspace(*self.ax.get_xlim(), 500)
+        self.top, _ = run_scale(run, self.x[::10, None])
+        self.ax.set_ylim(-1.15 * self.top, 1.15 * self.top)
+
+    def draw(self, a: np.ndarray, sample: int) -> None:
+        data, x, level = self.run.data, self.x, self.level
+        K = heights_at(self.run, x[:, None], a).K.clip(-9 * self.top, 9 * self.top)
+        for line, values in zip(self.sums, K, strict=True):
+            line.set_data(x, values)
+        self.water.set_ydata([level, level])
+        self.samples.put(flat(data.points), data.targets, a, sample)
+        if len(a) == 1:
+            used = np.flatnonzero(a[0])[:MOST_BUMPS]
+            bumps = self.run.kernel.matrix(x[:, None], data.points[used]) * a[0, used]
+            self.bumps.set_segments([np.column_stack([x, bump]) for bump in bumps.T])
+            self.bumps.set_color([style.colour(i) for i in data.targets[used]])
+            sides = (np.column_stack([x, side(K[0], level)]) for side in (np.maximum, np.minimum))
+            self.fills.set_verts([[(x[0], level), *side, (x[-1], level)] for side in sides])
+            self.fills.set_facecolor(style.COLOURS[:2])
+
+
+class Chart(Panel):
+    """More than two features: no landscape can be drawn, so show its height at each sample."""
+
+    def __init__(self, figure: Figure, run: PotentialRun, mark: Mark) -> None:
+        height = "potential" if len(run.data.classes) == 2 else "own potential less the best other"
+        super().__init__(style.add_axes(figure, WIDE, xlabel="sample", ylabel=height), run, mark)
+        self.ax.set_xlim(0.5 - 0.02 * len(run.data), 0.5 + 1.02 * len(run.data))
+        self.water = mark(self.ax.axhline(0, color=landscape.WATER_LINE, lw=1.3))
+
+    def fit(self, run: PotentialRun) -> None:
+        self.run, self.top = run, run_scale(run)[0] * min(len(run.data.classes) - 1, 2)
+        self.ax.set_ylim(-1.15 * self.top, 1.15 * self.top)
+
+    def draw(self, a: np.ndarray, sample: int) -> None:
+        data, numbers = self.run.data, np.arange(len(self.run.data))
+        rows = np.unique([*drawn_rows(len(data)), max(sample - 1, 0)])
+        K = np.full((len(a), len(data)), np.nan)
+        K[:, rows] = heights_at(self.run, data.points[rows], a).K
+        own = K[0]
+        if len(a) > 1:
+            own, K[data.targets, numbers] = K[data.targets, numbers], -np.inf
+            own = own - K.max(axis=0)
+        self.water.set_ydata([self.level, self.level])
+        positions = np.column_stack([numbers + 1, own.clip(-1.1 * self.top, 1.1 * self.top)])
+        self.samples.put(positions, data.targets, a, sample)

@@ -1,0 +1,220 @@
+"""The explanatory pictures of lessons 01 to 03."""
+
+from collections.abc import Mapping
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from patrec.data.numbers import number_array
+from patrec.data.reading import samples
+from patrec.data.sample_set import Samples
+from patrec.errors import InputError
+from patrec.linear.discriminant import augmented, sample_matrix
+from patrec.linear.ho_kashyap import HoKashyapRun, least_squares, raised_margins
+from patrec.linear.separability import separability
+from patrec.views import style
+from patrec.views.geometry import boundary, common_part, hull, rectangle
+from patrec.views.names import indexed
+from patrec.views.picture import Picture
+from patrec.views.sample_plot import SamplePlot, frame
+
+GREEN, PALE_GREEN = style.colour(2), "#bfe6d5"
+ORIGIN = np.zeros(2)
+
+
+def curves(
+    lines: Mapping[str, Any], x: Any = None, *, xlabel: str = "step k", ylabel: str, log: str = ""
+) -> Picture:
+    """Named curves against `x`, by default 1, 2, …. `log` is "x", "y" or "xy"."""
+    figure = style.new_figure(7.6, 3.6, layout="constrained")
+    ax = style.dress(figure.subplots(), "", xlabel, ylabel)
+    for i, ((name, y), dashes) in enumerate(zip(lines.items(), cycle(["-", "--", "-.", ":"]))):
+        look: dict[str, Any] = {
+            "color": style.colour(i),
+            "marker": style.marker(i) if len(y) <= 30 else "",
+        }
+        across = np.arange(1, len(y) + 1) if x is None else x
+        ax.plot(across, np.array(y, dtype=float), ls=dashes, lw=2, ms=5, label=name, **look)
+    for letter in log:
+        ax.set(**{f"{letter}scale": "log"})
+        getattr(ax, f"{letter}axis").set_major_formatter("{x:,.10g}")
+    ax.minorticks_off()
+    style.legend(ax, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    return Picture(figure, f"{ylabel} against {xlabel}, for {'; '.join(lines)}.")
+
+
+def discriminant(w: Any, x: Any) -> Picture:
+    """The boundary of w in the plane, its normal v, and the distance to the point x."""
+    w, x = _floats(w, "w", 3), _floats(x, "x", 2)
+    v = w[:2]
+    foot = x - (v @ x + w[2]) / (v @ v) * v
+    base = foot + 2 * np.array([-v[1], v[0]]) / np.linalg.norm(v)
+    (ax,), picture = _panels([""], "A line, its normal v, and the distance from x to it.")
+    view = _plane(ax, [ORIGIN, x, foot, base, base + v], "x₁", "x₂")
+    centre = view.mean(axis=0)
+    for i, name in enumerate(["d(x) > 0: ω₁", "d(x) < 0: ω₂"]):
+        side = w * (1 - 2 * i)
+        ax.fill(*common_part(view, side[None]).T, color=style.colour(i), alpha=0.13, lw=0)
+        corner = view[(view @ side[:2]).argmax()]
+        _write(ax, [0.62, 0.88] * (corner - centre) + centre, name, color=style.colour(i))
+    ax.plot(*boundary(view, w).T, color=style.INK, lw=2)
+    _arrow(ax, base, base + v, "v")
+    ax.plot(*np.array([foot, x]).T, "o--", color=style.INK)
+    _write(ax, x, "x", (10, 8))
+    _write(ax, foot, "p", (-10, -10))
+    _write(ax, (x + foot) / 2, "r", (8, -10))
+    return picture
+
+
+def negation(data: Any, w: Any) -> Picture:
+    """Samples with one feature: augmented, and then with those of ω2 negated."""
+    data, w = _on_a_line(data), _floats(w, "w", 2)
+    axes, picture = _panels(
+        ["augmented: one class on each side", "ω₂ negated: all on the side of w"],
+        "Augmented samples either side of a line through the origin; negated, all on one side.",
+    )
+    X = sample_matrix(data).astype(float)
+    for ax, rows in zip(axes, (augmented(data.points), X), strict=True):
+        view = _plane(ax, [*X, *-X, w], "the feature", "the appended 1" * (ax is axes[0]))
+        _wall(ax, view, w, style.INK, shaded=True)
+        _arrow(ax, ORIGIN, w, "w")
+        SamplePlot(ax, data).put(rows, data.targets)
+    return picture
+
+
+def solution_cone(data: Any) -> Picture:
+    """Weight space for samples with one feature: a wall for each row of X, and the solutions."""
+    data = _on_a_line(data)
+    X = sample_matrix(data).astype(float)
+    (ax,), picture = _panels([""], "Weight space: the rows of X, their walls and the solutions.")
+    view = _plane(ax, [*X, *-X], "first weight", "second weight")
+    for i, (x, target) in enumerate(zip(X, data.targets, strict=True), 1):
+        _wall(ax, view, x, style.colour(target))
+        _arrow(ax, ORIGIN, x, indexed("x", i), style.colour(target))
+    if separability(data).separable:
+        cone = common_part(view, np.column_stack([X, np.zeros(len(X))]))
+        ax.fill(*cone.T, color=PALE_GREEN, lw=0, zorder=0)
+        _write(ax, 1.1 * cone[cone.any(axis=1)].mean(axis=0), "solutions")
+    return picture
+
+
+def fitted_lines(run: HoKashyapRun, *steps: int) -> Picture:
+    """For one feature: d(x) at these steps, as a line fitted to the targets ±b."""
+    data = _on_a_line(run.data)
+    x, signs = data.points[:, 0], data.signs("this picture")
+    targets = [signs * run.step(k).b.astype(float) for k in steps]
+    axes, picture = _panels(
+        [f"step {k}" for k in steps], "The straight line d(x) fitted to each sample's target."
+    )
+    for ax, k, target in zip(axes, steps, targets, strict=True):
+        slope, offset = run.step(k).w.astype(float)
+        frame(ax, np.column_stack([np.tile(x, len(steps)), np.ravel(targets)]), same_units=False)
+        style.dress(ax, f"step {k}", "x", "d(x) and its targets" * (ax is axes[0]))
+        ax.axhline(0, color=style.GREY, lw=0.8)
+        ax.axline((0, offset), slope=slope, color=style.INK, lw=2)
+        colours = np.where(run.step(k).e > 0, style.ACCENT, style.GREY).tolist()
+        ax.vlines(x, target, slope * x + offset, colors=colours, lw=3)
+        SamplePlot(ax, data).put(np.column_stack([x, target]), data.targets)
+    return picture
+
+
+def projection(columns: Mapping[str, Any], b: Any, C: float = 1, steps: int = 1) -> Picture:
+    """For each named X with two rows and one column: b, its projection Pb, and later steps."""
+    axes, picture = _panels(
+        list(columns), "The line of all Xw, the quadrant b > 0, and b projected on to the line."
+    )
+    for ax, (name, column) in zip(axes, columns.items(), strict=True):
+        X, margins, path = _floats(column, name, 2)[:, None], _floats(b, "b", 2), []
+        for _ in range(steps):
+            step = least_squares(X, np.linalg.pinv(X), margins)
+            path += [step.b, step.b + step.e]
+            margins = raised_margins(step.b, step.e, C)
+        view = _plane(ax, [ORIGIN, *path], "component 1", "component 2" * (ax is axes[0]))
+        ax.fill(*rectangle(ORIGIN, view[2]).T, color=PALE_GREEN, alpha=0.6, lw=0, zorder=0)
+        _write(ax, view[2], "b > 0", (-28, -14), color=GREEN)
+        ax.axline((0, 0), tuple(X[:, 0]), color=style.colour(0), lw=2, label="all Xw")
+        for i in range(0, len(path), 2):
+            _arrow(ax, path[i], path[i + 1], colour=style.INK)
+        ax.plot(*np.array(path[::2]).T, "o-", color=style.ACCENT, lw=3, label="b", zorder=4)
+        ax.plot(*path[1], "s", color=style.colour(0), label="Pb", zorder=4)
+        _write(ax, (path[0] + path[1]) / 2, "e" if steps == 1 else "e(1)", (-20, -6))
+        style.legend(ax, loc="upper left", handlelength=1.2)
+    return picture
+
+
+def nearest_point(sets: Mapping[str, Any]) -> Picture:
+    """For each named set with one feature: the hull of X's rows, and its point nearest to 0."""
+    axes, picture = _panels(
+        list(sets), "The convex hull of the rows of X, and its point p nearest to the origin."
+    )
+    for ax, data in zip(axes, map(_on_a_line, sets.values()), strict=True):
+        X = sample_matrix(data).astype(float)
+        view, corners, p = _plane(ax, [*X, ORIGIN]), hull(X), ORIGIN
+        ax.fill(*corners.T, facecolor=style.FAINT, edgecolor=style.GREY, zorder=0)
+        SamplePlot(ax, data).put(X, data.targets)
+        if separability(data).separable:
+            edges = np.roll(corners, 1, axis=0) - corners
+            shares = np.clip(-(corners * edges).sum(axis=1) / (edges**2).sum(axis=1), 0, 1)
+            p = min(corners + shares[:, None] * edges, key=lambda point: point @ point)
+            _wall(ax, view, p, style.INK, shaded=True)
+            _arrow(ax, ORIGIN, p)
+        ax.plot(*p, "*", ms=16, mfc="gold", mec=style.INK, zorder=2.5)
+        _write(ax, p, "p" if p.any() else "p = 0", (-12, 14))
+    return picture
+
+
+def _floats(values: Any, name: str, length: int) -> np.ndarray:
+    return number_array(values, name, (length,)).astype(float)
+
+
+def _on_a_line(source: Any) -> Samples:
+    data = samples(source)
+    if len(data.features) != 1:
+        raise InputError(f"this picture is for samples with one feature, not {len(data.features)}")
+    return data
+
+
+def _panels(titles: list[str], alt: str) -> tuple[list[Axes], Picture]:
+    figure = style.new_figure(max(6, 4.2 * len(titles)), 4)
+    share = 1 / len(titles)
+    places = [((i + 0.17) * share, 0.14, 0.8 * share, 0.76) for i in range(len(titles))]
+    axes = [style.add_axes(figure, at, title=t) for at, t in zip(places, titles, strict=True)]
+    return axes, Picture(figure, alt)
+
+
+def _plane(ax: Axes, points: Any, xlabel: str = "", ylabel: str = "") -> np.ndarray:
+    """Frame these points on equal scales, so that right angles look right. Returns the view."""
+    low, high = np.min(points, axis=0), np.max(points, axis=0)
+    half = 0.7 * ((high - low) / ax.bbox.size).max() * ax.bbox.size
+    low, high = (low + high) / 2 - half, (low + high) / 2 + half
+    style.dress(ax, ax.get_title(), xlabel, ylabel, ticks=7)
+    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+    ax.axhline(0, color=style.GREY, lw=0.6, zorder=1)
+    ax.axvline(0, color=style.GREY, lw=0.6, zorder=1)
+    return rectangle(low, high)
+
+
+def _wall(
+    ax: Axes, view: np.ndarray, normal: np.ndarray, colour: str, shaded: bool = False
+) -> None:
+    """The line through the origin at right angles to `normal`."""
+    w = np.append(normal, 0)
+    ax.plot(*boundary(view, w).T, "--", color=colour, lw=1.4)
+    if shaded:
+        ax.fill(*common_part(view, w[None]).T, color=PALE_GREEN, alpha=0.6, lw=0, zorder=-1)
+
+
+def _arrow(
+    ax: Axes, tail: np.ndarray, head: np.ndarray, name: str = "", colour: str = style.INK
+) -> None:
+    look = {"arrowstyle": "-|>", "color": colour, "lw": 2, "shrinkA": 0, "shrinkB": 0}
+    ax.annotate("", tuple(head), tuple(tail), arrowprops=look | {"mutation_scale": 16})
+    if name:
+        _write(ax, head, name, 13 * (head - tail) / np.linalg.norm(head - tail), color=colour)
+
+
+def _write(ax: Axes, at: np.ndarray, text: str, shift: Any = (0, 0), **look: Any) -> None:
+    place: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center"}
+    ax.annotate(text, tuple(at), tuple(shift), **place, **style.lettering(**look))

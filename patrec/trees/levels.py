@@ -1,0 +1,141 @@
+"""The fast way to a greedy tree of thresholds: all the nodes of a level are split together."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from patrec.progress import progress
+from patrec.trees.impurity import IMPURITY, TIE, gain_ratio, remaining
+from patrec.trees.splits import Columns
+from patrec.trees.tree import Node, Tree
+
+BATCH = 100_000  # about this many counts are handled at a time, so that they stay in the cache
+
+
+class Cuts(NamedTuple):
+    """Thresholds worth scoring. Those of one node come by feature, then from the lowest."""
+
+    node: np.ndarray
+    feature: np.ndarray
+    low: np.ndarray  # says where the values that go left end
+    left: np.ndarray  # class × cut
+    right: np.ndarray
+
+
+def grow_by_levels(
+    columns: Columns, criterion: str, is_finished: Callable[[np.ndarray, int], Any]
+) -> Tree:
+    data, x = columns.data, columns.floats
+    M, nodes = len(data.classes), list[Node]()
+    rows, place, width = np.arange(len(data)), np.zeros(len(data), dtype=int), 1
+    finder = Sorted(x, data.targets)
+    for depth in progress(count(), "levels grown"):
+        counts = np.bincount(data.targets[rows] * width + place, minlength=M * width).reshape(M, -1)
+        level: list[Node] = counts.argmax(axis=0).tolist()
+        still_open = ~is_finished(counts, depth)[place]
+        rows, place = rows[still_open], place[still_open]
+        split, feature, low = best_cuts(finder.cuts(rows, place, counts), width, criterion)
+        if len(split):
+            rank = np.full(width, -1)
+            rank[split] = np.arange(len(split))
+            rows, place = rows[rank[place] >= 0], rank[place][rank[place] >= 0]
+            values = x[rows, feature[place]]
+            place = 2 * place + (values > finder.value(feature, low)[place])
+            beside = _nearest(rows, place, values, 2 * len(split))
+            for node, j, pair in zip(split.tolist(), feature.tolist(), beside, strict=True):
+                level[node] = columns.between(j, *pair)
+        nodes += level
+        if not (width := 2 * len(split)):
+            break
+    return Tree(data, tuple(nodes))
+
+
+def best_cuts(batches: Iterable[Cuts], width: int, criterion: str) -> tuple[np.ndarray, ...]:
+    """The nodes that have a cut, and for each the feature and `low` of its first best one."""
+    top, kept = np.full(width, -np.inf), []
+    for node, feature, low, *branches in batches:
+        if criterion == "gain_ratio":
+            scores = gain_ratio(branches)
+        else:  # the impurity before the split is the same for all of a node's cuts
+            scores = -remaining(branches, IMPURITY[criterion])
+        np.maximum.at(top, node, scores)
+        near = np.flatnonzero(scores >= top[node] - TIE)
+        kept.append((node[near], feature[near], low[near], scores[near]))
+    if not kept:
+        return (np.empty(0, dtype=int),) * 3
+    node, feature, low, scores = map(np.concatenate, zip(*kept, strict=True))
+    tied = np.flatnonzero(scores >= top[node] - TIE)
+    first = tied[np.unique(node[tied], return_index=True)[1]]
+    return node[first], feature[first], low[first]
+
+
+def _nearest(rows: np.ndarray, child: np.ndarray, values: np.ndarray, width: int) -> list:
+    """For each split, the row with the highest value on its left and the lowest on its right."""
+    towards = np.where(child & 1, -values, values)
+    edge, nearest = np.full(width, -np.inf), np.empty(width, dtype=int)
+    np.maximum.at(edge, child, towards)
+    at_edge = np.flatnonzero(towards == edge[child])
+    nearest[child[at_edge]] = rows[at_edge]
+    return nearest.reshape(-1, 2).tolist()
+
+
+class Sorted:
+    """Each feature is sorted once. From then on its rows are only regrouped by node."""
+
+    def __init__(self, x: np.ndarray, targets: np.ndarray) -> None:
+        self.x = np.ascontiguousarray(x.T)
+        self.targets = targets.astype(np.min_scalar_type(targets.max()))
+        self.order = self.x.argsort(axis=1)
+        ascending = np.take_along_axis(self.x, self.order, axis=1)
+        self.repeats = (ascending[:, 1:] == ascending[:, :-1]).any(axis=1)
+
+    def value(self, feature: np.ndarray, low: np.ndarray) -> np.ndarray:
+        return self.x[feature, low]
+
+    def cuts(self, rows: np.ndarray, place: np.ndarray, counts: np.ndarray) -> Iterator[Cuts]:
+        (n, N), m, M = self.x.shape, len(rows), len(counts)
+        if not m:
+            return
+        side, node_of = np.full(N, 2, dtype=np.int8), np.empty(N, dtype=int)
+        side[rows], node_of[rows] = place & 1, place
+        before, self.order = self.order, np.empty((n, m), dtype=int)
+        step = max(1, BATCH // (m * M))
+        for j in range(0, n, step):
+            block = slice(j, j + step)
+            old, order = before[block], self.order[block]
+            sides = side.take(old).ravel()  # all left children, then all right: each stays sorted
+            halves = [old.compress(sides == s).reshape(len(old), -1) for s in (0, 1)]
+            np.concatenate(halves, axis=1, out=order)
+            if j == 0:
+                node = node_of[order[0]]
+                inside = np.append(node[1:] == node[:-1], False)
+                ends = np.flatnonzero(~inside)
+                earlier = np.zeros(counts.shape)  # the counts in the nodes that stand before each
+                earlier[:, node[ends[1:]]] = counts[:, node[ends[:-1]]].cumsum(axis=1)
+                totals = counts.astype(float)
+            y = self.targets.take(order)
+            at = np.flatnonzero(self._worthwhile(block, order, y) & inside)
+            feature = at // m
+            position = at - feature * m
+            own = node.take(position)
+            left = np.empty((M, len(at)))
+            for i in range(1, M):
+                left[i] = (y == i).cumsum(axis=1, dtype=np.int32).take(at)
+            left[0] = position + 1 - left[1:].sum(axis=0)
+            left -= earlier.take(own, axis=1)
+            yield Cuts(own, feature + j, order.take(at), left, totals.take(own, axis=1) - left)
+
+    def _worthwhile(self, block: slice, order: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Where to cut. Between two lone samples of one class, a cut is never the best."""
+        worthwhile = np.zeros(y.shape, dtype=bool)
+        np.not_equal(y[:, 1:], y[:, :-1], out=worthwhile[:, :-1])
+        if self.repeats[block].any():
+            x = self.x[block]
+            values = x.take(order + np.arange(0, x.size, x.shape[1])[:, None])
+            same = values[:, 1:] == values[:, :-1]
+            worthwhile[:, 1:] |= same
+            worthwhile[:, :-2] |= same[:, 1:]
+            worthwhile[:, :-1] &= ~same
+        return worthwhile

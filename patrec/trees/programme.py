@@ -1,0 +1,70 @@
+"""The three recurrences, worked out in full with no shortcut (lesson 07).
+
+`optimal_tree` finds the same values while skipping most of this table.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from patrec.data.reading import samples
+from patrec.errors import InputError
+from patrec.trees.splits import Columns
+from patrec.trees.subsets import Subsets
+from patrec.trees.tree_run import one_of
+
+MOST_SAMPLES, MOST_SETS = 150, 1_000_000
+
+Recurrence = Callable[[int, int, int], int]
+
+
+def tests(size: int, left: int, right: int) -> int:
+    return 1 + left + right
+
+
+def depth(size: int, left: int, right: int) -> int:
+    return 1 + max(left, right)
+
+
+def path(size: int, left: int, right: int) -> int:
+    return size + left + right
+
+
+RECURRENCES: dict[str, Recurrence] = {"nodes": tests, "depth": depth, "mean_depth": path}
+
+
+class Programme:
+    """`table` holds the least value of every impure set that splits can make of the samples.
+
+    `value` is that of all the samples: their fewest tests, least depth or least summed path.
+    """
+
+    def __init__(self, data: Any, minimize: str = "nodes") -> None:
+        self.data = samples(data)
+        self.recurrence = RECURRENCES[one_of(minimize, "minimize", RECURRENCES)]
+        if len(self.data) > MOST_SAMPLES:
+            raise InputError(
+                f"the full table is for up to {MOST_SAMPLES} samples; use optimal_tree"
+            )
+        self.sets = Subsets(Columns(self.data))
+        self.table: dict[int, int] = {}
+        self.value = self.least(self.sets.all)
+
+    def least(self, S: int) -> int:
+        """The value of the best error-free tree for the set S."""
+        if S not in self.table:
+            if self.is_pure(S):
+                return 0
+            self.table[S] = min(
+                self.recurrence(S.bit_count(), self.least(L), self.least(R))
+                for _, L, R in self.sets.splits(S)
+            )
+        return self.table[S]
+
+    def is_pure(self, S: int) -> bool:
+        """Whether a leaf does as well on S as any tree can."""
+        if len(self.table) > MOST_SETS:
+            raise InputError(f"the full table has over {MOST_SETS:,} rows; use optimal_tree")
+        return not self.sets.leaf_errors(S)
+
+    def __repr__(self) -> str:
+        return f"<table of {len(self.table):,} sets: {self.recurrence.__name__} = {self.value}>"

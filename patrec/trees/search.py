@@ -1,0 +1,171 @@
+"""The one search behind `optimal_tree`: dynamic programming, with bounds to skip most of it.
+
+A set of samples is an int with a bit for each. A tree's price is an int too, whose digits, in a
+large base, are its errors, the measure to minimise, its tests and its summed path. So prices add
+up over subtrees, and comparing two prices settles every tie in the stated order.
+
+The bounds rest on one fact: a subset never needs a dearer tree than the whole set.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import inf
+from time import monotonic
+from typing import NamedTuple
+
+import numpy as np
+
+from patrec.trees.rules import Rule
+from patrec.trees.splits import Columns
+from patrec.trees.subsets import Subsets
+from patrec.trees.tree import Tree
+
+UNLIMITED = -1  # as a depth
+
+
+class Prices(NamedTuple):
+    error: int
+    test: int
+    sample: Sequence[int]  # by feature: what one sample pays for one test
+
+
+class Plan(NamedTuple):
+    """The best tree known for a set: a leaf, or a test that sends the subset `left` left."""
+
+    price: int
+    feature: int = -1
+    left: int = 0
+
+
+class Search:
+    def __init__(self, columns: Columns, prices: Prices, deadline: float) -> None:
+        self.sets, self.prices, self.deadline = Subsets(columns), prices, deadline
+        self.plans: dict[int, dict[int, Plan]] = defaultdict(dict)  # by depth, then by set
+        self.floors: dict[int, dict[int, int]] = defaultdict(dict)  # no tree costs less
+        self.cheapest = min(prices.sample)
+
+    def floor(self, S: int, depth: int) -> int:
+        """A lower bound on the price of S. At first it comes from the class counts alone."""
+        floors = self.floors[depth]
+        if (floor := floors.get(S)) is None:
+            error, test, _ = self.prices
+            floor = leaf = self.sets.leaf_errors(S) * error
+            if leaf and depth:
+                floor = test + S.bit_count() * self.cheapest
+            floors[S] = floor
+        return floor
+
+    def solve(self, S: int, depth: int, bound: float) -> int:
+        """The least price of S if that is below `bound`; otherwise a floor of at least `bound`."""
+        floor, plans = self.floor(S, depth), self.plans[depth]
+        if floor >= bound or floor == 0 or depth == 0:
+            return floor
+        plan = plans.get(S) or plans.setdefault(S, self.leaf(S))
+        if floor < plan.price:
+            if monotonic() > self.deadline:
+                raise TimeoutError
+            if depth == 1 and self.sets.is_wide:
+                plans[S] = self.best_stump(S)
+                floor = plans[S].price
+            else:
+                floor = self.try_splits(S, depth, min(bound, plan.price))
+            self.floors[depth][S] = floor
+        return floor
+
+    def leaf(self, S: int) -> Plan:
+        return Plan(self.sets.leaf_errors(S) * self.prices.error)
+
+    def try_splits(self, S: int, depth: int, best: float) -> int:
+        """price(S) = min[own + price(L) + price(R)], for the splits that might be below `best`.
+
+        As a threshold rises, L grows and R shrinks. So all the thresholds between two that have
+        been tried cost at least the lower one's L and the upper one's R, and may be skipped.
+        """
+        error, test, sample = self.prices
+        below, size, least = max(depth - 1, UNLIMITED), S.bit_count(), inf
+        floor, solve = self.floor, self.solve
+        for feature, masks in self.sets.chains:
+            own = test + size * sample[feature]
+            gaps = [(0, 0, 0, 0, len(masks) - 1, S, 0, 0)]
+            while gaps:
+                i, low_set, low_l, low_r, j, high_set, high_l, high_r = gaps.pop()
+                between = (high_set ^ low_set).bit_count()
+                if between < 2:
+                    continue
+                # Moving one sample across mends at most one error.
+                at_least = own + max(
+                    low_l + high_r, (high_l // error + low_r // error - between) * error
+                )
+                if at_least >= best:
+                    least = min(least, at_least)
+                    continue
+                while j - i > 1:
+                    middle = (i + j) // 2
+                    L = S & masks[middle]
+                    if L == low_set:
+                        i = middle
+                    elif L == high_set:
+                        j = middle
+                    else:
+                        break
+                else:
+                    continue
+                R = S ^ L
+                left, right = max(low_l, floor(L, below)), max(high_r, floor(R, below))
+                if own + left + right < best:
+                    left = solve(L, below, best - own - high_r)
+                if own + left + right < best:
+                    right = solve(R, below, best - own - low_l)
+                least = min(least, own + left + right)
+                if least < best:
+                    best = least
+                    self.plans[depth][S] = Plan(best, feature, L)
+                gaps.append((i, low_set, low_l, low_r, middle, L, left, right))
+                gaps.append((middle, L, left, right, j, high_set, high_l, high_r))
+        return min(least, self.plans[depth][S].price)
+
+    def best_stump(self, S: int) -> Plan:
+        """The best tree of at most one test. NumPy counts the errors of all thresholds at once."""
+        error, test, sample = self.prices
+        errors, chain, left = self.sets.fewest_errors(S, sample)
+        feature = self.sets.chains[chain][0]
+        stump = Plan(errors * error + test + S.bit_count() * sample[feature], feature, left)
+        return min(self.leaf(S), stump)
+
+    def is_possible(self, depth: int) -> bool:
+        """Whether an error-free tree of this depth exists."""
+        return self.solve(self.sets.all, depth, self.prices.error) < self.prices.error
+
+    def learn(self, tree: Tree, depth: int, improving: bool = False) -> None:
+        """Take a tree as the one to beat. `improving` makes its subtrees optimal, from below."""
+        sets = [self.sets.all]
+        for node, rule in tree.tests.items():
+            left = self.sets.left_of(rule, sets[node])
+            sets += [left, sets[node] ^ left]
+        depths = [UNLIMITED if depth == UNLIMITED else depth - level for level in tree.levels]
+        for node in reversed(range(tree.n_nodes)):
+            S, parts = sets[node], tree.children[node]
+            if parts:
+                feature = tree.tests[node].features[0]
+                price = self.prices.test + S.bit_count() * self.prices.sample[feature]
+                price += sum(self.plan(sets[part], depths[part]).price for part in parts)
+                if price < self.plan(S, depths[node]).price:
+                    self.plans[depths[node]][S] = Plan(price, feature, sets[parts[0]])
+            if improving:
+                self.solve(S, depths[node], inf)
+
+    def plan(self, S: int, depth: int) -> Plan:
+        return self.plans[depth].get(S) or self.leaf(S)
+
+    def tree(self, depth: int) -> Tree:
+        """The best tree known for all the samples."""
+
+        def expand(part: tuple[int, int]) -> int | tuple[Rule, list[tuple[int, int]]]:
+            S, depth = part
+            _, feature, L = self.plan(S, depth)
+            if not L:
+                return int(np.argmax(self.sets.counts(S)))
+            below = max(depth - 1, UNLIMITED)
+            return self.sets.rule(feature, L, S ^ L), [(L, below), (S ^ L, below)]
+
+        return Tree.build(self.sets.columns.data, (self.sets.all, depth), expand)

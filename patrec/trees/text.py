@@ -1,0 +1,112 @@
+"""`patrec.read_tree`: a tree from indented rules. The text is matched, and never run."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from patrec.data.reading import samples
+from patrec.data.typed import plain
+from patrec.errors import InputError, quoted
+from patrec.run import Run
+from patrec.trees.conditions import Condition, Vocabulary, rule_of
+from patrec.trees.rules import Rule
+from patrec.trees.tree import Tree
+
+MOST_CHARACTERS, LONGEST_LINE = 50_000_000, 100_000
+MARGIN = re.compile(r"(?:[\s|│├└─•]+|-{2,}(?!>)|[-*] (?![^<>≤≥=]*[-+*]))*")
+ARROW = re.compile(r"-+>|=>|[→⇒:]|\bthen\b|则", re.IGNORECASE)
+COMPARES = re.compile(r"[<>=≤≥≠≦≧⩽⩾]")
+OPENING = re.compile(r"(?:(?:else +if|elif|if)\b|如果|若)\s*", re.IGNORECASE)
+OTHERWISE = re.compile(r"(?:(?:else|otherwise)\b|否则|其他(?= *[:→]))(?! +if\b)", re.IGNORECASE)
+EXAMPLE = "x1 ≤ 2.5: ω1"
+
+
+@dataclass
+class _Line:
+    number: int
+    indent: int
+    condition: Condition | None = None  # None on a line that holds only a class
+    target: int | None = None
+    below: list["_Line"] = field(default_factory=list)
+
+    def error(self, cause: object) -> InputError:
+        return InputError(f"line {self.number}: {cause}")
+
+
+def read_tree(text: str, data: Any, /, **runs: Run) -> Tree:
+    """The tree that `text` describes, in the form that `print(tree)` gives:
+
+        x2 ≤ 5:
+            x1 ≤ 2: ω3
+            x1 > 2: ω1
+        x2 > 5: ω2
+
+    `data` names the features and classes. A rule `d(x1, x2) ≥ 0` uses the run given as `d=run`.
+    """
+    data = samples(data)
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(f"the tree must be text, with a line for each branch, like  {EXAMPLE}")
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"the tree is over {MOST_CHARACTERS:,} characters long")
+    words = Vocabulary(data, runs)
+
+    def expand(line: _Line) -> int | tuple[Rule, list[_Line]]:
+        if line.target is not None:
+            return line.target
+        if not line.below:
+            raise line.error("this branch leads nowhere; give a class, or indent rules under it")
+        if len(line.below) == 1 and line.below[0].condition is None:
+            return expand(line.below[0])
+        conditions = {}
+        for branch in line.below:
+            if branch.condition is None:
+                raise branch.error(f"this class needs a condition before it, like  {EXAMPLE}")
+            conditions[branch.number] = branch.condition
+        rule, order = rule_of(conditions, words)
+        return rule, [line.below[i] for i in order]
+
+    return Tree.build(data, _outline(text, words), expand)
+
+
+def _outline(text: str, words: Vocabulary) -> _Line:
+    """The lines, each under the nearest one above it that is indented less."""
+    above = [_Line(1, -1)]
+    for number, typed in enumerate(re.split(r"\r\n?|\n", text), 1):
+        margin = MARGIN.match(typed.lstrip("\ufeff"))
+        assert margin is not None
+        content = margin.string[margin.end() :].strip()
+        if not content or content.startswith(("#", "```")):
+            continue
+        line = _Line(number, len(margin[0].replace("\u3000", "  ").expandtabs(4)))
+        try:
+            line.condition, line.target = _read(content, words)
+        except InputError as error:
+            raise line.error(error) from None
+        while above[-1].indent >= line.indent:
+            above.pop()
+        parent = above[-1]
+        if parent.target is not None:
+            raise line.error(f"this is indented under line {parent.number}, which ends in a class")
+        if parent.below and parent.below[0].indent != line.indent:
+            raise line.error(f"this should be indented as far as line {parent.below[0].number}")
+        parent.below.append(line)
+        above.append(line)
+    return above[0]
+
+
+def _read(content: str, words: Vocabulary) -> tuple[Condition | None, int | None]:
+    if len(content) > LONGEST_LINE:
+        raise InputError(f"it is over {LONGEST_LINE:,} characters long")
+    line = " ".join(plain(words.without_quotes(content)).split()).rstrip(";,. ")
+    if otherwise := OTHERWISE.match(line):
+        condition, outcome = Condition("else"), ARROW.sub("", line[otherwise.end() :], 1)
+    else:
+        test, *rest = ARROW.split(line, 1)
+        if not COMPARES.search(test):
+            if rest and not re.fullmatch(r"(class|类别?)? ?", test, re.IGNORECASE):
+                raise InputError(f"{quoted(content)} compares nothing; write it like  {EXAMPLE}")
+            return None, words.target(rest[0] if rest else test)
+        opening = OPENING.match(test)
+        test = test[opening.end() :] if opening and not words.starts_with_feature(test) else test
+        condition, outcome = words.condition(test.strip(" ,?")), "".join(rest)
+    return condition, words.target(outcome) if outcome.strip() else None

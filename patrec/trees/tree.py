@@ -1,0 +1,260 @@
+"""The tree itself: its parts, its measures and its decisions (lesson 06)."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from patrec.data.numbers import number, number_array
+from patrec.data.sample_set import Samples
+from patrec.displayed import Displayed
+from patrec.errors import InputError, quoted
+from patrec.run import Run
+from patrec.steps import frozen
+from patrec.trees.rules import NO_BRANCH, Discriminant, Rule
+from patrec.trees.spelling import class_word
+
+T = TypeVar("T")
+Node = Rule | int  # a test, or a leaf with its class index
+
+
+class Comparison(NamedTuple):
+    """One test on a sample's way down."""
+
+    node: int
+    values: tuple[Any, ...]  # the sample's values of the features that the rule reads
+    branch: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Path(Displayed):
+    """The way of one point from the root to the node that decides it."""
+
+    tree: "Tree"
+    comparisons: tuple[Comparison, ...]
+    end: int
+
+    @property
+    def label(self) -> Any:
+        return self.tree.data.classes[self.tree.target(self.end)]
+
+    @property
+    def nodes(self) -> list[int]:
+        return list(dict.fromkeys([*(made.node for made in self.comparisons), self.end]))
+
+    def __repr__(self) -> str:
+        return f"<path {' → '.join(self.tree.names[node] for node in self.nodes)}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree(Displayed):
+    """A decision tree, measured on `data`. `patrec.read_tree` makes one from indented rules.
+
+    `nodes` lists the root, then its children, and so on, level by level from left to right.
+    """
+
+    data: Samples
+    nodes: tuple[Node, ...]
+
+    @staticmethod
+    def build(
+        data: Samples, root: T, expand: Callable[[T], int | tuple[Rule, Sequence[T]]]
+    ) -> "Tree":
+        """From the top down: `expand` turns a part into a class, or into a rule and its parts."""
+        nodes: list[Node] = []
+        waiting = deque([root])
+        while waiting:
+            made = expand(waiting.popleft())
+            node, parts = made if isinstance(made, tuple) else (int(made), ())
+            nodes.append(node)
+            waiting.extend(parts)
+        return Tree(data, tuple(nodes))
+
+    @cached_property
+    def children(self) -> list[range]:
+        """For each node, the places of its children in `nodes`."""
+        sizes = (node.n_branches if isinstance(node, Rule) else 0 for node in self.nodes)
+        return [range(*ends) for ends in pairwise(accumulate(sizes, initial=1))]
+
+    @cached_property
+    def parents(self) -> list[int]:
+        """For each node its parent; −1 for the root."""
+        return [-1] + [node for node, children in enumerate(self.children) for _ in children]
+
+    @cached_property
+    def levels(self) -> list[int]:
+        """For each node, the number of tests above it."""
+        levels = [0]
+        for parent in self.parents[1:]:
+            levels.append(levels[parent] + 1)
+        return levels
+
+    @cached_property
+    def tests(self) -> dict[int, Rule]:
+        """The rules by node, in the order n1, n2, …."""
+        return {i: node for i, node in enumerate(self.nodes) if isinstance(node, Rule)}
+
+    def depth_first(self) -> Iterator[int]:
+        """Each node before its children, and those from left to right."""
+        stack = [0]
+        while stack:
+            yield (node := stack.pop())
+            stack.extend(reversed(self.children[node]))
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """As in the course: n1, n2, … level by level, and the leaves t1, t2, … from the left."""
+        leaves = (node for node in self.depth_first() if node not in self.tests)
+        names = {node: f"n{i}" for i, node in enumerate(self.tests, 1)}
+        return names | {node: f"t{i}" for i, node in enumerate(leaves, 1)}
+
+    def ends(self, points: np.ndarray) -> np.ndarray:
+        """The node that decides each point: a leaf, or a test that has no branch for it."""
+        ends, stack = np.zeros(len(points), dtype=int), [(0, np.arange(len(points)))]
+        while stack:
+            node, rows = stack.pop()
+            ends[rows] = node
+            if len(rows) and node in self.tests:
+                branch = self.tests[node].route(points, rows)
+                stack += [(child, rows[branch == i]) for i, child in enumerate(self.children[node])]
+        return ends
+
+    @cached_property
+    def _own_ends(self) -> np.ndarray:
+        return self.ends(self.data.values)
+
+    def rows(self, node: int) -> np.ndarray:
+        """The row indices of the samples that reach a node."""
+        below = [node]
+        for member in below:
+            below.extend(self.children[member])
+        return np.flatnonzero(np.isin(self._own_ends, below))
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """For each node, how many samples of each class reach it."""
+        counts = np.zeros((len(self.nodes), len(self.data.classes)), dtype=int)
+        np.add.at(counts, (self._own_ends, self.data.targets), 1)
+        for node in range(len(self.nodes) - 1, 0, -1):
+            counts[self.parents[node]] += counts[node]
+        return frozen(counts)
+
+    def target(self, node: int) -> int:
+        """A leaf's class index, or the dominant class at a test. The earlier class wins a tie."""
+        if isinstance(leaf := self.nodes[node], int):
+            return leaf
+        while not self.counts[node].any():
+            node = self.parents[node]
+        return int(self.counts[node].argmax())
+
+    def classify(self, points: np.ndarray) -> np.ndarray:
+        """The class index of each row that `Samples.queries` returned."""
+        ends, which = np.unique(self.ends(points), return_inverse=True)
+        return np.array([self.target(node) for node in ends.tolist()], dtype=int)[which]
+
+    def predict(self, points: Any) -> np.ndarray:
+        """The label of each point."""
+        return self.data.label_of(self.classify(self.data.queries(points)))
+
+    def errors(self, data: Samples | None = None) -> int:
+        """How many of these samples (by default, the tree's own) it gets wrong."""
+        data = self.data if data is None else data
+        return int((self.predict(data) != data.labels).sum())
+
+    def path(self, point: Any) -> Path:
+        """Every comparison that is made for one point."""
+        x = self.data.queries(point)
+        if len(x) != 1:
+            raise InputError(f"a path is for one point, not {len(x)}")
+        node, comparisons = 0, []
+        while node in self.tests:
+            values = x[:, self.tests[node].features]
+            branch = int(self.tests[node].branch(values)[0])
+            comparisons.append(Comparison(node, tuple(values[0].tolist()), branch))
+            if branch == NO_BRANCH:
+                break
+            node = self.children[node][branch]
+        return Path(self, tuple(comparisons), node)
+
+    @property
+    def n_nodes(self) -> int:
+        """Tests and leaves together."""
+        return len(self.nodes)
+
+    @property
+    def n_tests(self) -> int:
+        return len(self.tests)
+
+    @property
+    def n_leaves(self) -> int:
+        return self.n_nodes - self.n_tests
+
+    @property
+    def depth(self) -> int:
+        """The number of tests on the longest path."""
+        return self.levels[-1]
+
+    @property
+    def summed_path(self) -> int:
+        """The number of tests made in classifying all the samples."""
+        return int(self.counts[list(self.tests)].sum())
+
+    @property
+    def mean_depth(self) -> Fraction:
+        """The mean path: tests per sample."""
+        return Fraction(self.summed_path, len(self.data))
+
+    def cost(self, costs: Any = 1) -> Fraction:
+        """The mean decision cost of a sample. Every test pays for each feature that it reads."""
+        c, sizes = feature_costs(self.data, costs), self.counts.sum(axis=1).tolist()
+        paid = (sizes[node] * c[j] for node, rule in self.tests.items() for j in rule.features)
+        return Fraction(sum(paid), len(self.data))
+
+    @property
+    def runs(self) -> dict[str, Run]:
+        """The trained runs that rules refer to, by name, as `read_tree` takes them."""
+        return {r.name: r.run for r in self.tests.values() if isinstance(r, Discriminant)}
+
+    def lines(self) -> Iterator[str]:
+        """The printed form: a line for each branch, indented by its depth."""
+        if not self.tests:
+            yield class_word(self.data, self.target(0))
+        conditions: dict[int, str] = {}
+        for node in self.depth_first():
+            leaf = ""
+            if node in self.tests:
+                own = self.tests[node].conditions(self.data)
+                conditions.update(zip(self.children[node], own, strict=True))
+            else:
+                leaf = " " + class_word(self.data, self.target(node))
+            if node:
+                yield f"{'    ' * (self.levels[node] - 1)}{conditions.pop(node)}:{leaf}"
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tree) and (str(self), self.runs) == (str(other), other.runs)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __repr__(self) -> str:
+        return f"<tree: {self.n_nodes} nodes, depth {self.depth}>"
+
+
+def feature_costs(data: Samples, costs: Any) -> list[Fraction]:
+    """A cost for each feature, from one number, a list, or a dict by name in which 1 is implied."""
+    if isinstance(costs, Mapping):
+        for name in costs.keys() - set(data.features):
+            raise InputError(f"costs names {quoted(name)}, which is not a feature")
+        costs = [number(costs.get(name, 1), f"the cost of {name}") for name in data.features]
+    exact = number_array(costs, "costs", (len(data.features),)).tolist()
+    if min(exact) < 0:
+        raise InputError(f"the cost of {data.features[exact.index(min(exact))]} is negative")
+    return exact

@@ -1,0 +1,36 @@
+"""What the two ways of designing a tree have in common."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from patrec.data.numbers import whole_number
+from patrec.errors import InputError, quoted
+from patrec.run import Run
+from patrec.trees.tree import Tree
+
+StepT = TypeVar("StepT")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TreeRun(Run[StepT]):
+    """Step k is the test n_k of `tree`."""
+
+    tree: Tree
+
+    def classify(self, points: np.ndarray) -> np.ndarray:
+        return self.tree.classify(points)
+
+
+def depth_limit(max_depth: Any) -> int | None:
+    """The checked value of a `max_depth` argument."""
+    return None if max_depth is None else whole_number(max_depth, "max_depth", 0, 10**9)
+
+
+def one_of(value: Any, name: str, choices: Collection[str]) -> str:
+    """The checked value of a setting that is one of a few words."""
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {quoted(value)}")
+    return value

@@ -1,0 +1,1 @@
+"""Working, pictures and players for decision trees."""

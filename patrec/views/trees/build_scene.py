@@ -1,0 +1,136 @@
+"""Build your own tree by clicking, against the greedy tree and the proven best."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from patrec.data.sample_set import Samples
+from patrec.errors import InputError
+from patrec.trees.greedy import grow_tree
+from patrec.trees.optimal import optimal_tree
+from patrec.trees.rules import Rule, Threshold
+from patrec.trees.splits import Columns
+from patrec.trees.tree import Tree
+from patrec.views import markup
+from patrec.views.code import samples_code
+from patrec.views.names import counted, feature_name
+from patrec.views.scene import Control, Pointer, Scene
+from patrec.views.trees import words
+from patrec.views.trees.tree_view import SIZE, TreeView
+
+AIMS = ("nodes", "depth", "mean_depth")
+SECONDS = 2  # for each optimal tree
+
+Way = tuple[int, ...]  # the branches that lead from the root to a node
+
+
+def in_the_plane(data: Samples, axes: Sequence[str] | None) -> Samples:
+    """The samples with at most two features, both numeric."""
+    data = data if axes is None else data.select(*axes)
+    if len(data.features) > 2 or any(data.categorical):
+        raise InputError("this view needs one or two numeric features; name two with axes=[…, …]")
+    return data
+
+
+class BuildScene(Scene):
+    """A click cuts the region under it, in the gap between samples that is nearest."""
+
+    size = SIZE
+    takes_pointer = True
+
+    def __init__(self, data: Samples, axes: Sequence[str] | None = None) -> None:
+        self.data, self.feature = in_the_plane(data, axes), 0
+        self.greedy = grow_tree(self.data).tree
+        self.best = [optimal_tree(self.data, aim, time_limit=SECONDS) for aim in AIMS]
+        self._use({})
+        super().__init__()
+
+    def _use(self, cuts: dict[Way, Threshold]) -> None:
+        def expand(part: tuple[Way, np.ndarray]) -> int | tuple[Rule, list]:
+            way, rows = part
+            self._ways.append(way)
+            if way not in cuts:
+                return int(np.bincount(self.data.targets[rows]).argmax())
+            branch = cuts[way].route(self.data.points, rows)
+            return cuts[way], [((*way, i), rows[branch == i]) for i in (0, 1)]
+
+        self.cuts, self._ways = cuts, list[Way]()
+        self.tree = Tree.build(self.data, ((), np.arange(len(self.data))), expand)
+
+    @property
+    def length(self) -> int:
+        return 1
+
+    def build(self) -> None:
+        self.view = TreeView(self, self.tree, tuple(range(len(self.data.features))))
+        self.wrong = self.view.partitions[0].samples.ring()
+
+    def draw(self, k: int, part: float = 1) -> None:
+        latest = [self._ways.index(way) for way in list(self.cuts)[-1:]]
+        self.view.draw(self.tree, lit=latest)
+        wrong = self.tree.classify(self.data.points) != self.data.targets
+        self.wrong.set_data(*self.view.partitions[0].positions(self.data)[wrong].T)
+
+    def pointer(self, event: Pointer) -> bool:
+        ax, j = self.view.partitions[0].ax, self.feature
+        if event.phase != "down" or not event.is_in(ax):
+            return False
+        point = event.within(ax)[: len(self.data.features)]
+        leaf = self.tree.path(point).end
+        rows = self.tree.rows(leaf)
+        values, first = np.unique(self.data.points[rows, j], return_index=True)
+        if len(values) < 2:
+            raise InputError(
+                f"the samples in this region do not differ in {feature_name(self.data, j)}"
+            )
+        i = int(np.clip(np.searchsorted(values, point[j]), 1, len(values) - 1))
+        rule = Columns(self.data).between(j, rows[first[i - 1]], rows[first[i]])
+        self._use({**self.cuts, self._ways[leaf]: rule})
+        return True
+
+    def controls(self) -> list[Control]:
+        lines = ["an upright line", "a level line"]
+        features = {f"{feature_name(self.data, j)} ({lines[j]})": j for j in self.view.axes}
+        return [
+            Control("cut on", self.feature, lambda j: setattr(self, "feature", j), features),
+            Control("undo", None, lambda _: self._use(dict(list(self.cuts.items())[:-1]))),
+            Control("start again", None, lambda _: self._use({})),
+        ]
+
+    def caption(self, k: int) -> str:
+        trees = [run.tree for run in self.best]
+        proven = all(run.proven_optimal for run in self.best)
+        rows = {
+            "**your tree**": _measures(*[self.tree] * 3),
+            "greedy": _measures(*[self.greedy] * 3),
+            "proven best of each" if proven else "best found of each": _measures(*trees),
+        }
+        header = ["", "errors", "nodes", "depth", "mean path"]
+        table = markup.grid(header, ([name, *cells] for name, cells in rows.items()))
+        return markup.paragraphs(self._verdict(), table)
+
+    def _verdict(self) -> str:
+        if (wrong := self.tree.errors()) > self.greedy.errors():
+            return f"Ringed and still wrong: {counted(wrong, 'sample')}. Click a region to cut it."
+        met = [
+            words.MEASURES[aim]
+            for aim, run in zip(AIMS, self.best, strict=True)
+            if run.proven_optimal and replace(run, tree=self.tree).value == run.value
+        ]
+        if met:
+            return f"**Done, and no tree beats yours for {' or '.join(met)}.**"
+        return "**Done.** Can you match one of the best values?"
+
+    def alt(self, k: int) -> str:
+        return f"Your own tree, with {counted(self.tree.n_tests, 'test')}, beside its regions"
+
+    def code(self) -> str:
+        plain = all(name == f"x{j}" for j, name in enumerate(self.data.features, 1))
+        source = samples_code(self.data) if plain else "data"
+        return f"tree = patrec.read_tree({str(self.tree)!r}, {source})"
+
+
+def _measures(by_nodes: Tree, by_depth: Tree, by_path: Tree) -> list[str]:
+    counts = by_nodes.errors(), by_nodes.n_nodes, by_depth.depth
+    return [*map(str, counts), words.mean(by_path.summed_path, len(by_path.data))]

@@ -1,0 +1,102 @@
+"""The greedy tree beside the three optimal ones. All four follow a dragged sample."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from patrec import examples
+from patrec.data.reading import samples
+from patrec.data.sample_set import Samples
+from patrec.trees.greedy import GreedyRun, grow_tree
+from patrec.trees.optimal import measure, optimal_tree
+from patrec.trees.tree_run import TreeRun
+from patrec.views import markup, style
+from patrec.views.code import samples_code
+from patrec.views.run_scene import RunScene
+from patrec.views.scene import Pointer
+from patrec.views.trees import words
+from patrec.views.trees.build_scene import AIMS, SECONDS, in_the_plane
+from patrec.views.trees.diagram import Diagram
+from patrec.views.trees.partition import Partition
+
+TITLES = ["greedy", *(words.MEASURES[aim] for aim in AIMS)]
+
+
+class CompareScene(RunScene[GreedyRun]):
+    size = (9.6, 4.9)
+    examples: ClassVar = {"thirteen points": examples.THIRTEEN, "XOR": examples.XOR}
+
+    def __init__(self, run: TreeRun, axes: Sequence[str] | None = None) -> None:
+        criterion = run.settings.get("criterion", "gini")
+        super().__init__(grow_tree(in_the_plane(run.data, axes), criterion))
+
+    @property
+    def length(self) -> int:
+        return 1
+
+    def use_samples(self, source: str | Samples) -> None:
+        super().use_samples(in_the_plane(samples(source), None))
+
+    def build(self) -> None:
+        data, axes = self.run.data, tuple(range(len(self.run.data.features)))
+        self.partitions, self.diagrams = [], []
+        for i, title in enumerate(TITLES):
+            left = 0.06 + 0.235 * i
+            ax = style.add_axes(self.figure, (left, 0.47, 0.22, 0.39), title=title)
+            self.partitions.append(Partition(ax, data, axes, self.moving))
+            for markers in self.partitions[-1].samples.markers:
+                markers.set_markersize(markers.get_markersize() * 0.75)
+            if i:
+                ax.set_ylabel("")
+                ax.tick_params(labelleft=False)
+            ax.xaxis.labelpad = 0
+            place = (left, 0.07, 0.22, 0.3)
+            self.diagrams.append(Diagram(self.figure, place, self.moving, bare=True))
+        self.partitions[0].samples.legend()
+        self.editable = self.partitions[0].ax
+
+    def fit(self) -> None:
+        self.optimal = [optimal_tree(self.run.data, aim, time_limit=SECONDS) for aim in AIMS]
+        self.trees = [run.tree for run in (self.run, *self.optimal)]
+
+    def draw(self, k: int, part: float = 1) -> None:
+        deepest = max(tree.depth for tree in self.trees)
+        for tree, partition, diagram in zip(
+            self.trees, self.partitions, self.diagrams, strict=True
+        ):
+            partition.draw(tree)
+            diagram.draw(tree, levels=deepest)
+            about = f"{tree.n_nodes} nodes, depth {tree.depth}, path {float(tree.mean_depth):.2f}"
+            diagram.notes.put([(diagram.width / 2, -0.17)], [about])
+
+    def pointer(self, event: Pointer) -> bool:
+        if event.phase == "down":
+            under = (shown.ax for shown in self.partitions if event.is_in(shown.ax))
+            self.editable = next(under, self.editable)
+        return super().pointer(event)
+
+    def caption(self, k: int) -> str:
+        least = [min(measure(tree, aim) for tree in self.trees) for aim in AIMS]
+        rows = []
+        for title, tree, run in zip(TITLES, self.trees, [None, *self.optimal], strict=True):
+            cells = [
+                str(tree.n_nodes),
+                str(tree.depth),
+                words.mean(tree.summed_path, len(tree.data)),
+            ]
+            best = [measure(tree, aim) == value for aim, value in zip(AIMS, least, strict=True)]
+            title += " (not proven, for lack of time)" if run and not run.proven_optimal else ""
+            rows.append(
+                [title, *(f"**{c}**" if b else c for c, b in zip(cells, best, strict=True))]
+            )
+        return markup.grid(["tree", "nodes", "depth", "mean path"], rows)
+
+    def alt(self, k: int) -> str:
+        each = (
+            f"{title}, {tree.n_nodes} nodes and depth {tree.depth}"
+            for title, tree in zip(TITLES, self.trees, strict=True)
+        )
+        return f"Four trees and their regions on the same samples: {'; '.join(each)}"
+
+    def code(self) -> str:
+        source = samples_code(self.run.data)
+        return f"runs = [patrec.optimal_tree({source}, aim) for aim in {list(AIMS)}]"

@@ -1,0 +1,137 @@
+"""A plane through feature space, and the part of it that reaches each node."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.path import Path
+
+from patrec.data.numbers import written
+from patrec.data.sample_set import Samples
+from patrec.errors import InputError, quoted
+from patrec.trees.rules import Threshold
+from patrec.trees.splits import Columns
+from patrec.trees.tree import Tree
+from patrec.views.names import feature_name
+from patrec.views.trees.words import is_axis_parallel
+
+FINE = 260  # grid lines each way under an oblique or curved boundary
+
+
+def chosen_axes(tree: Tree, names: Sequence[str] | None = None) -> tuple[int, ...]:
+    """The two features to draw: those named, or those that the tree tests on the most samples."""
+    features = tree.data.features
+    if names is not None:
+        if isinstance(names, str) or len(set(names) & set(features)) != 2 or len(names) != 2:
+            raise InputError(f"axes must be two of the features {quoted(', '.join(features), 200)}")
+        return tuple(map(features.index, names))
+    use = Counter(dict.fromkeys(range(len(features)), 0))
+    for node, rule in list(tree.tests.items())[:50]:
+        use.update(dict.fromkeys(rule.features, int(tree.counts[node].sum())))
+    return tuple(sorted(j for j, _ in use.most_common(2)))
+
+
+def slabs(tree: Tree, axes: tuple[int, ...]) -> list[tuple[str, int, float, float]]:
+    """If just one other feature is tested, by a threshold or two, the ranges that those make.
+
+    Each is its title, the feature, and its ends. A plane in each range shows the tree whole.
+    """
+    hidden = {rule for rule in tree.tests.values() if set(rule.features) - set(axes)}
+    cuts = sorted(
+        (rule for rule in hidden if isinstance(rule, Threshold) and not rule.strict),
+        key=lambda rule: rule.at,
+    )
+    if not 0 < len(cuts) == len(hidden) <= 2 or cuts[0].feature != cuts[-1].feature:
+        return []
+    j, ends = cuts[0].feature, [written(rule.at) for rule in cuts]
+    name = feature_name(tree.data, j)
+    middle = [f"{low} < {name} ≤ {high}" for low, high in pairwise(ends)]
+    titles = [f"{name} ≤ {ends[0]}", *middle, f"{name} > {ends[-1]}"]
+    limits = pairwise([-np.inf, *(float(rule.at) for rule in cuts), np.inf])
+    return [(title, j, *pair) for title, pair in zip(titles, limits, strict=True)]
+
+
+def typical(data: Samples, rows: Any = slice(None)) -> np.ndarray:
+    """The sample, among these, that is nearest to their middle."""
+    x = Columns(data).floats[rows]
+    distances = (abs(x - np.median(x, axis=0)) / np.maximum(np.ptp(x, axis=0), 1e-300)).sum(axis=1)
+    return data.points[rows][distances.argmin()].copy()
+
+
+@dataclass(frozen=True)
+class Region:
+    """The points of a grid that reach one node."""
+
+    xs: np.ndarray
+    ys: np.ndarray
+    inside: np.ndarray  # a row for each of ys
+
+    def outline(self) -> Path:
+        contours = contour_generator(
+            self.xs, self.ys, self.inside * 1.0, fill_type="ChunkCombinedCode"
+        )
+        points, codes = contours.filled(0.5, 2)
+        return Path(points[0], codes[0])  # type: ignore[arg-type]
+
+    def corner(self, size: np.ndarray) -> np.ndarray | None:
+        """The centre of the topmost box of this size that fits inside, if one does."""
+        right = np.searchsorted(self.xs, self.xs + size[0])
+        down = np.searchsorted(self.ys, self.ys - size[1], "right") - 1
+        padded = np.zeros(np.add(self.inside.shape, 1), dtype=bool)
+        padded[:-1, :-1] = self.inside
+        wide = self.inside & padded[:-1, right]
+        rows, columns = np.nonzero((wide & wide[down] & (down >= 0)[:, None])[::-1])
+        if not len(rows):
+            return None
+        return np.array([self.xs[columns[0]], self.ys[-1 - rows[0]]]) + size * (0.5, -0.5)
+
+
+def regions(
+    tree: Tree,
+    opened: Collection[int],
+    axes: tuple[int, ...],
+    through: np.ndarray,
+    view: np.ndarray,
+) -> dict[int, Region]:
+    """The region of each node that the tests in `opened` lead to, and of those tests themselves.
+
+    The plane goes through the point `through`. `view` has the limits of each axis as a row.
+    """
+    categories, rules = Columns(tree.data).categories, [tree.tests[node] for node in opened]
+    fine = not all(is_axis_parallel(rule) for rule in rules if set(rule.features) & set(axes))
+    lines = []
+    for j, (low, high) in zip([*axes, -1], view, strict=False):
+        cuts = [float(r.at) for r in rules if isinstance(r, Threshold) and r.feature == j]
+        cuts += [i + 0.5 for i in range(len(categories.get(j, ())))]
+        beside = np.nextafter.outer(cuts, [-np.inf, np.inf]).ravel()  # so that edges are sharp
+        even = np.linspace(low, high, FINE if fine else 2)
+        lines.append(np.unique(np.clip(np.concatenate([even, beside]), low, high)))
+    grid = np.meshgrid(*lines)
+    points = np.tile(through, (grid[0].size, 1))
+    for j, values in zip(axes, grid, strict=False):
+        points[:, j] = coordinate(categories.get(j), values.ravel())
+
+    found, stack = {}, [(0, np.arange(len(points)))]
+    while stack:
+        node, rows = stack.pop()
+        if not len(rows):
+            continue
+        inside = np.zeros(len(points), dtype=bool)
+        inside[rows] = True
+        found[node] = Region(lines[0], lines[1], inside.reshape(grid[0].shape))
+        if node in opened:
+            branch = tree.tests[node].route(points, rows)
+            stack += [(child, rows[branch == i]) for i, child in enumerate(tree.children[node])]
+    return found
+
+
+def coordinate(categories: list[str] | None, position: Any) -> Any:
+    """The value of a feature at a position along its axis."""
+    if categories is None:
+        return position
+    nearest = np.clip(np.round(position), 0, len(categories) - 1).astype(int)
+    return np.array(categories, dtype=object)[nearest]

@@ -1,0 +1,112 @@
+"""A point that can be dragged, with its path through the tree lit."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from patrec.data.numbers import components, written
+from patrec.data.typed import plain
+from patrec.trees.tree import Tree
+from patrec.views import markup, style
+from patrec.views.code import literal
+from patrec.views.names import class_name
+from patrec.views.scene import Control, Pointer, Scene
+from patrec.views.trees import plane, words
+from patrec.views.trees.tree_view import SIZE, TreeView, axis_controls
+
+MOST_LINES = 6
+
+
+class ProbeScene(Scene):
+    """Step k is the k-th node of the path. Without a point, the tree is shown with none lit."""
+
+    size = SIZE
+    takes_pointer = True
+
+    def __init__(self, tree: Tree, point: Any = None, axes: Sequence[str] | None = None) -> None:
+        self.tree, self.axes = tree, plane.chosen_axes(tree, axes)
+        self._put(plane.typical(tree.data) if point is None else point)
+        self.probing, self._dragging = point is not None, False
+        super().__init__()
+
+    def _put(self, point: Any) -> None:
+        self.path = self.tree.path(point)
+        self.point = self.tree.data.queries(point)[0]
+        if not any(self.tree.data.categorical):
+            self.point = self.point.astype(float)
+        self.probing = True
+        self.step = self.length
+
+    @property
+    def length(self) -> int:
+        return len(self.path.nodes) if self.probing else 1
+
+    def build(self) -> None:
+        self.view = TreeView(self, self.tree, self.axes)
+        look = {"ms": 19, "color": style.ACCENT, "mec": style.INK, "zorder": 8, "clip_on": False}
+        self.stars = [self.moving(p.ax.plot([], [], "*", **look)[0]) for p in self.view.partitions]
+
+    def draw(self, k: int, part: float = 1) -> None:
+        self.view.draw(self.tree, self.point, lit=self.path.nodes[:k] if self.probing else ())
+        for i, (star, partition) in enumerate(zip(self.stars, self.view.partitions, strict=True)):
+            place = partition.position(self.point)
+            here = (self.view.point_in(i, self.point) == self.point).all()
+            star.set_data(*place[:, None])
+            star.set_visible(self.probing and here and partition.ax.viewLim.contains(*place))
+
+    def pointer(self, event: Pointer) -> bool:
+        panels = [i for i, shown in enumerate(self.view.partitions) if event.is_in(shown.ax)]
+        if event.phase != "move":
+            self._dragging = event.phase == "down" and bool(panels)
+        if not (self._dragging and panels):
+            return False
+        partition, point = (
+            self.view.partitions[panels[0]],
+            self.view.point_in(panels[0], self.point),
+        )
+        spans = partition.ax.viewLim.size
+        for j, position, span in zip(self.axes, event.within(partition.ax), spans, strict=False):
+            rounded = round(float(position), int(np.ceil(-np.log10(span / 50)))) + 0.0
+            point[j] = plane.coordinate(partition.categories.get(j), rounded)
+        self._put(point)
+        return True
+
+    def controls(self) -> list[Control]:
+        def use(axes: tuple[int, ...]) -> None:
+            self.axes = axes
+            self.rebuild()
+
+        def place(text: str) -> None:
+            worded = any(self.tree.data.categorical)
+            cells = text.replace("，", ",").split(",") if worded else components(plain(text))
+            self._put(np.ravel(cells).tolist())
+
+        typed = ", ".join(v if isinstance(v, str) else written(v) for v in self.point.tolist())
+        point = Control("point", typed if self.probing else "", place, wide=True)
+        return [*axis_controls(self.tree.data.features, self.axes, use), point]
+
+    def caption(self, k: int) -> str:
+        if not self.probing:
+            return f"{words.summary(self.tree)} Click among the samples to follow a point."
+        done = k == self.length
+        made = self.path.comparisons[: None if done else k - 1][-MOST_LINES:]
+        lines = [words.comparison(self.tree, comparison) for comparison in made]
+        if done:
+            lines.append(words.verdict(self.tree, self.path.end))
+        return "\n".join(f"- {line}" for line in lines) or "The point starts at the root."
+
+    def question(self, k: int) -> str:
+        rule = self.tree.tests[self.path.nodes[k - 2]]
+        return f"{markup.text(words.question(rule, self.tree.data))}: which way does the point go?"
+
+    def alt(self, k: int) -> str:
+        about = f"A decision tree of {self.tree.n_nodes} nodes beside its regions"
+        if not self.probing:
+            return about
+        way = ", ".join(self.tree.names[node] for node in self.path.nodes[:k][-10:])
+        ending = class_name(self.tree.data, self.tree.target(self.path.end))
+        return f"{about}. A point passes {way}" + f" and is given {ending}" * (k == self.length)
+
+    def code(self) -> str:
+        return f"tree.path({literal(self.point)})" if self.probing else ""

@@ -1,0 +1,142 @@
+"""The dynamic programme on a tiny set: its table, filled row by row, beside the picture."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.collections import LineCollection
+from matplotlib.patches import Rectangle
+
+from patrec.errors import InputError
+from patrec.trees.programme import RECURRENCES, Programme
+from patrec.trees.rules import Threshold
+from patrec.trees.tree_run import TreeRun
+from patrec.views import markup, style
+from patrec.views.code import samples_code
+from patrec.views.sample_plot import SamplePlot, flat, frame_samples
+from patrec.views.scene import Control, Scene
+from patrec.views.trees import words
+from patrec.views.trees.build_scene import in_the_plane
+from patrec.views.trees.diagram import fitted
+
+MOST_SAMPLES, ROWS = 13, 14
+COLUMNS = (0.02, 0.56, 0.87)
+
+
+class TableScene(Scene):
+    """Step k fills row k. Small sets come first, so a row needs only rows above it."""
+
+    size = (9.2, 4.2)
+
+    def __init__(self, run: TreeRun, axes: Sequence[str] | None = None) -> None:
+        self.data = in_the_plane(run.data, axes)
+        if len(self.data) > MOST_SAMPLES:
+            raise InputError(f"the table is shown for up to {MOST_SAMPLES} samples")
+        aim = run.settings.get("minimize", "nodes")
+        if aim not in RECURRENCES:
+            raise InputError(f"the table is shown for minimize = {', '.join(RECURRENCES)}")
+        self._use(aim)
+        if not self.sets:
+            raise InputError("no split helps on these samples, so the table is empty")
+        super().__init__()
+
+    def _use(self, aim: str) -> None:
+        self.aim, self.programme = aim, Programme(self.data, aim)
+        self.name = self.programme.recurrence.__name__
+        self.sets = sorted(self.programme.table, key=lambda S: (S.bit_count(), self._members(S)))
+
+    def _members(self, S: int) -> list[int]:
+        return (self.programme.sets.rows(S) + 1).tolist()
+
+    def _written(self, S: int) -> str:
+        return "{" + ", ".join(map(str, self._members(S))) + "}"
+
+    def options(self, S: int) -> list[tuple[Threshold, int, int, int]]:
+        """Each split of S: its rule, its two parts, and the value that it gives."""
+        programme, found = self.programme, []
+        for feature, L, R in programme.sets.splits(S):
+            rule = programme.sets.rule(feature, L, R)
+            assert isinstance(rule, Threshold)
+            value = programme.recurrence(S.bit_count(), programme.least(L), programme.least(R))
+            found.append((rule, L, R, value))
+        return found
+
+    def best(self, S: int) -> tuple[Threshold, int, int, int]:
+        return min(self.options(S), key=lambda option: option[3])
+
+    @property
+    def length(self) -> int:
+        return len(self.sets)
+
+    def build(self) -> None:
+        self.ax = ax = style.add_axes(self.figure, (0.075, 0.13, 0.36, 0.77))
+        self.samples = SamplePlot(ax, self.data)
+        self.samples.put(frame_samples(ax, self.data), self.data.targets)
+        self.samples.legend()
+        self.rings = self.moving(self.samples.ring(style.ACCENT, 2, 3))
+        self.cuts = self.moving(ax.add_collection(LineCollection([], zorder=2), False))
+
+        sheet = self.figure.add_axes((0.48, 0.02, 0.51, 0.96), xlim=(0, 1), ylim=(ROWS + 0.5, -0.6))
+        sheet.set_axis_off()
+        sheet.axhline(0.5, color=style.GREY, lw=1)
+        self.bands = [
+            self.moving(sheet.add_patch(Rectangle((0, 0), 1, 0.94, color=colour, lw=0)))
+            for colour in ("#fbdf9d", style.FAINT, style.FAINT)
+        ]
+        self.cells = self.moving(style.Labels(sheet, 11.5, align=0))
+
+    def draw(self, k: int, part: float = 1) -> None:
+        S, first = self.sets[k - 1], max(0, k - ROWS)
+        chosen, L, R, _ = self.best(S)
+        shown = self.sets[first:k]
+        texts = ["set S", "best split", self.name]
+        for row in shown:
+            rule, _, _, value = self.best(row)
+            members = self._written(row).replace(" ", "" if row.bit_count() > 7 else " ")
+            texts += [
+                members,
+                fitted(words.question(rule, self.data, words.short), 1.3),
+                str(value),
+            ]
+        self.cells.put([(x, y) for y in range(len(shown) + 1) for x in COLUMNS], texts)
+        for band, row in zip(self.bands, (S, L, R), strict=True):
+            band.set(visible=row in shown, y=shown.index(row) + 0.53 if row in shown else 0)
+
+        positions = flat(self.data.points)[self.programme.sets.rows(S)]
+        self.rings.set_data(*positions.T)
+        margin = self.ax.viewLim.size * 0.07
+        ends = np.array([positions.min(axis=0) - margin, positions.max(axis=0) + margin])
+        rules = [rule for rule, *_ in self.options(S)]
+        self.cuts.set(
+            segments=[np.where(np.arange(2) == r.feature, float(r.at), ends) for r in rules],
+            color=[style.INK if rule == chosen else "#bbbbbb" for rule in rules],
+            linewidth=[3 if rule == chosen else 1.2 for rule in rules],
+        )
+
+    def caption(self, k: int) -> str:
+        S, least = self.sets[k - 1], self.programme.least
+        form = {"tests": "1 + {l} + {r}", "depth": "1 + max({l}, {r})", "path": "{n} + {l} + {r}"}
+        rows = []
+        for rule, L, R, value in self.options(S):
+            total = form[self.name].format(n=S.bit_count(), l=least(L), r=least(R)) + f" = {value}"
+            question = markup.text(words.question(rule, self.data))
+            parts = (self._written(part) + " pure" * (not least(part)) for part in (L, R))
+            rows.append([question, *parts, f"**{total}**" if value == least(S) else total])
+        return markup.paragraphs(
+            f"{self.name}({self._written(S)}) = **{least(S)}**"
+            + (". This set is all the samples, so that is the answer." if k == self.length else ""),
+            markup.grid(["split", "L", "R", self.name], rows),
+        )
+
+    def question(self, k: int) -> str:
+        return f"What is {self.name}({self._written(self.sets[k - 1])})?"
+
+    def alt(self, k: int) -> str:
+        S = self.sets[k - 1]
+        return f"The table's row {k}: samples {self._written(S)}, ringed, and their possible splits"
+
+    def controls(self) -> list[Control]:
+        aims = {words.MEASURES[aim]: aim for aim in RECURRENCES}
+        return [Control("aim", self.aim, self._use, aims)]
+
+    def code(self) -> str:
+        return f'run = patrec.optimal_tree({samples_code(self.data)}, "{self.aim}")'

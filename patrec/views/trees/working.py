@@ -1,0 +1,157 @@
+"""The written form of a tree, of a path, and of the runs that design a tree."""
+
+from itertools import islice
+from typing import Any
+
+from patrec.trees.greedy import GreedyRun, Step
+from patrec.trees.impurity import IMPURITY, TIE, gain, remaining, split_information
+from patrec.trees.optimal import OptimalRun
+from patrec.trees.splits import Split
+from patrec.trees.tree import Path, Tree
+from patrec.views import latex, markup
+from patrec.views.names import class_name, counted
+from patrec.views.trees import words
+
+MOST_LINES, MOST_STEPS, MOST_ROWS = 60, 8, 14
+
+
+def working(result: Tree | Path | GreedyRun | OptimalRun) -> str:
+    if isinstance(result, Tree):
+        return markup.paragraphs(f"**Decision tree.** {words.summary(result)}", rules(result))
+    if isinstance(result, Path):
+        return _path(result)
+    return _greedy(result) if isinstance(result, GreedyRun) else _optimal(result)
+
+
+def rules(tree: Tree) -> str:
+    """The printed form, as a block of code."""
+    block = "```text\n" + "\n".join(islice(tree.lines(), MOST_LINES)) + "\n```"
+    more = tree.n_nodes - 1 - MOST_LINES
+    rest = f"… and {counted(more, 'more line')}. Print the tree to see them all."
+    return markup.paragraphs(block, rest if more > 0 else "")
+
+
+def _path(path: Path) -> str:
+    tree, made = path.tree, path.comparisons
+    lines = [
+        "…" if i is None else words.comparison(tree, made[i])
+        for i in latex.shortened(len(made), 20)
+    ]
+    return "\n".join(f"- {line}" for line in [*lines, words.verdict(tree, path.end)])
+
+
+def _greedy(run: GreedyRun) -> str:
+    data, tree = run.data, run.tree
+    classes = ", ".join(
+        "…" if i is None else markup.text(class_name(data, i))
+        for i in latex.shortened(len(data.classes))
+    )
+    shown = min(len(run.steps), MOST_STEPS if len(data) <= 50 else 2)
+    more = f"The other nodes, {len(run.steps) - shown:,} in all, are split in the same way."
+    return markup.paragraphs(
+        f"**Tree grown by {words.SCORES[run.settings['criterion']]}.** {words.summary(tree)}",
+        rules(tree),
+        f"Counts are given in the order ({classes})." if shown else "",
+        *(_node(run, step) for step in run.steps[:shown]),
+        more if shown < len(run.steps) else "",
+    )
+
+
+def impurity_formula(step: Step, criterion: str) -> str:
+    """The node's impurity with its numbers, in LaTeX."""
+    shares = [rf"\tfrac{{{c}}}{{{len(step.rows)}}}" for c in step.counts if c]
+    each = r"- \left({0}\right)^2" if criterion == "gini" else r"- {0}\log_2 {0}"
+    terms = (
+        r"- \cdots" if i is None else each.format(shares[i])
+        for i in latex.shortened(len(shares), 4)
+    )
+    start = r"\mathrm{Gini} = 1" if criterion == "gini" else "H ="
+    return f"{start} {' '.join(terms)} {equals(step.impurity)}"
+
+
+def equals(value: float) -> str:
+    """'= 0.5' or '≈ 0.3333', in LaTeX."""
+    shown = words.decimals(value)
+    if abs(float(shown) - value) < TIE:
+        return f"= {float(shown):g}"
+    return rf"\approx {shown}"
+
+
+def choice(run: GreedyRun, step: Step) -> str:
+    """Which split is taken, and any tie, in Markdown."""
+    names = [markup.text(words.question(split.rule, run.data)) for split in step.ties[:4]]
+    score = f"{words.SCORES[run.settings['criterion']]} ${equals(step.split.score)}$"
+    sentence = f"The best split is **{names[0]}**, with {score}."
+    if len(step.ties) > 1:
+        others = ", ".join(names[1:]) + f" and {len(step.ties) - 4:,} more" * (len(step.ties) > 4)
+        sentence += f" It ties with {others}; the first feature wins, then the lowest threshold."
+    if step.split.score < TIE:
+        sentence += " No split gains anything here, but a later one may."
+    return sentence
+
+
+def _node(run: GreedyRun, step: Step) -> str:
+    criterion = run.settings["criterion"]
+    name, impurity = "Gini" if criterion == "gini" else "entropy", IMPURITY[criterion]
+    whole = sum(len(group.scores) for group in step.candidates) <= MOST_ROWS
+    if whole:
+        splits = [group.split(i) for group in step.candidates for i in range(len(group.scores))]
+    else:
+        splits = [group.best for group in step.candidates]
+    note = "" if whole else "The best split on each feature:"
+    if len(splits) > MOST_ROWS:
+        ranked = sorted(splits, key=lambda split: -round(split.score, 10))
+        splits, note = (
+            ranked[:MOST_ROWS],
+            f"The best split on each of the {MOST_ROWS} best features:",
+        )
+
+    def row(split: Split) -> list[str]:
+        branches = split.branches
+        numbers = [remaining(branches, impurity), gain(branches, impurity)]
+        numbers += [split_information(branches), split.score] * (criterion == "gain_ratio")
+        cells = [markup.text(words.question(split.rule, run.data)), _branches(split)]
+        cells += map(words.decimals, numbers)
+        best = split.score >= step.split.score - TIE
+        return [f"**{cell}**" if best else cell for cell in cells]
+
+    header = ["split", "counts in the branches", f"{name} after", "gain"]
+    header += ["split information", "gain ratio"] * (criterion == "gain_ratio")
+    return markup.paragraphs(
+        f"**Node {words.node_name(run.tree, step.node)}** has {counted(len(step.rows), 'sample')},"
+        f" {words.tally(step.counts)}: ${impurity_formula(step, criterion)}$. {note}".strip(),
+        markup.grid(header, map(row, splits)),
+        choice(run, step),
+    )
+
+
+def _branches(split: Split) -> str:
+    answers = words.answers(split.rule)
+    return ", ".join(
+        "…" if i is None else f"{markup.text(answers[i])} {words.tally(split.branches[i])}"
+        for i in latex.shortened(len(answers), 6)
+    )
+
+
+def aim(run: OptimalRun) -> str:
+    """What was minimised, such as 'fewest errors at a depth of at most 2'."""
+    limit = run.settings["max_depth"]
+    within = "" if limit is None else f" at a depth of at most {limit}"
+    return words.MEASURES[run.settings["minimize"]] + within
+
+
+def _optimal(run: OptimalRun) -> str:
+    tree, settings = run.tree, run.settings
+    if run.proven_optimal:
+        outcome = f"**Proven optimal: {aim(run)}.**"
+    else:
+        outcome = (
+            f"**Not proven optimal: the time limit was reached.** This is the best tree so far"
+            f" for {aim(run)}; a larger `time_limit` may find a better one."
+        )
+    notes: list[Any] = [outcome, words.summary(tree)]
+    if settings["minimize"] == "cost":
+        notes.append(f"The mean cost is {words.mean(run.value * len(run.data), len(run.data))}.")
+    if run.proven_optimal and settings["minimize"] != "errors" and tree.errors():
+        notes.append("Some identical samples differ in class, so no tree makes fewer errors.")
+    return markup.paragraphs(" ".join(notes), rules(tree))

@@ -4,12 +4,30 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from patrec.data.numbers import as_number
+from patrec.data.numbers import DECIMAL, LARGEST, as_number
 from patrec.data.typed import plain
 
-SHORT_DECIMAL = re.compile(r"[-+]?(?=.{1,12}$)\d+(\.\d*)?", re.ASCII)  # a float keeps it exactly
+PLAIN_DECIMAL = re.compile(rf"[-+]?{DECIMAL}", re.ASCII)
 AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")  # 1,234: a decimal, or over a thousand?
-GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([.,'])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
+GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([.,' ])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
+WITH_UNIT = re.compile(r"[$¥€£]? ?[-+]?\d+([.,]\d+)? ?([^\W\d]|[°℃/²³]){0,6}")  # 5.1 cm
+
+CLASS_NAMES = {
+    *("class", "classes", "classlabel", "classname", "classid", "label", "labels", "ω"),
+    *(
+        "类",
+        "类别",
+        "类别号",
+        "类别编号",
+        "类别标签",
+        "类别标记",
+        "所属类别",
+        "类标",
+        "分类",
+        "标签",
+    ),
+}
+UNKNOWN = {"", "?", "na", "n/a", "nan", "null", "#n/a", "#div/0!", "#value!", "#ref!", "#name?"}
 
 
 def key(name: str) -> str:
@@ -18,8 +36,11 @@ def key(name: str) -> str:
 
 
 def number_in(cell: str) -> float | Fraction | None:
-    """The number in a cell, with either decimal mark, thousands or a per cent sign; else None."""
-    if SHORT_DECIMAL.fullmatch(cell):
+    """The number in a cell, with either decimal mark, thousands or a per cent sign; else None.
+
+    A float loses nothing here: one of up to 12 digits stands for that exact decimal.
+    """
+    if PLAIN_DECIMAL.fullmatch(cell):
         return float(cell)
     text = plain(cell).strip()
     scale = 100 if text.endswith("%") else 1
@@ -27,7 +48,9 @@ def number_in(cell: str) -> float | Fraction | None:
     if (grouped := GROUPED.fullmatch(text)) and not AMBIGUOUS.fullmatch(text):
         text = grouped[1].replace(grouped[2], "") + (grouped[3] or "")
     exact = as_number(text.replace(",", "."))
-    return None if exact is None else exact / scale
+    if exact is None:
+        return None
+    return exact / scale if "/" in text or abs(exact) > LARGEST else float(exact / scale)
 
 
 def looks_numeric(cell: str) -> bool:

@@ -22,6 +22,7 @@ ADVICE = {
 SEPARATORS = ("\t", ";", "；", ",", "，", "|")  # the first that splits most lines is taken
 SPACES = " "  # as a separator, any run of white space
 LINES_TO_JUDGE = 100
+INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\ufeff]")
 
 Row = tuple[int, list[str]]  # the number that a spreadsheet shows, and the cells
 
@@ -49,13 +50,18 @@ def check_size(name: str, size: int) -> None:
         )
 
 
-def decoded(name: str, raw: bytes) -> str:
-    """The text in a file's bytes."""
+def encoding_of(name: str, raw: bytes) -> str:
     import chardet
 
     encoding = chardet.detect(raw, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError(f"{name} is not a text file; save the table as CSV or .xlsx")
+    return encoding
+
+
+def decoded(name: str, raw: bytes) -> str:
+    """The text in a file's bytes."""
+    encoding = encoding_of(name, raw)
     try:
         return raw.decode(encoding).lstrip("\ufeff").removesuffix("\x1a")
     except UnicodeDecodeError as error:
@@ -118,7 +124,7 @@ def text_rows(name: str, text: str, separator: str) -> Iterator[Row]:
 
 def tidy(cell: str) -> str:
     """A cell without stray or invisible spaces."""
-    return " ".join(cell.replace("\u200b", "").replace("\ufeff", "").split())
+    return " ".join((cell if cell.isprintable() else INVISIBLE.sub("", cell)).split())
 
 
 def _tidied(name: str, number: int, cells: list[str]) -> list[str]:

@@ -22,6 +22,7 @@ from patrec.data.table_files import (
 from patrec.errors import InputError, quoted
 
 MOST_CELLS = 50_000_000
+COMMENT = re.compile(r"#+(\s|$)|%")
 TOTALS = {"total", "totals", "sum", "mean", "average", "合计", "总计", "平均", "平均值", "均值"}
 
 
@@ -35,6 +36,7 @@ class Table:
     row_numbers: list[int]  # as a spreadsheet or an editor shows them
     column_numbers: list[int]  # likewise
     notes: list[str]  # what was set aside
+    separator: str = ""
 
 
 def read_table(path: str | os.PathLike[str], headings: Collection[str] = ()) -> Table:
@@ -90,7 +92,9 @@ def laid_out(
             [[row[j] for j in kept] for row in grid],
             header and [header[j] for j in kept],
         )
-    return Table(file, header, grid, [number for number, _ in body], [j + 1 for j in kept], notes)
+    return Table(
+        file, header, grid, [number for number, _ in body], [j + 1 for j in kept], notes, separator
+    )
 
 
 def _uncommented(cells: list[str]) -> list[str]:
@@ -165,8 +169,7 @@ def _shape(cell: str) -> str:
 def _without_remarks(rows: list[Row], header: list[str] | None) -> list[Row]:
     """The rows without comments, repeats of the header, and notes or totals at the foot."""
     width = Counter(_filled(cells) for _, cells in rows[:LINES_TO_JUDGE]).most_common(1)
-    is_comment = re.compile(r"[#%]+(\s|$)|%").match
-    body = [row for row in rows if row[1] != header and not is_comment(row[1][0])]
+    body = [row for row in rows if row[1] != header and not COMMENT.match(row[1][0])]
     while len(body) > 2:
         (before, above), (number, cells) = body[-2:]
         words = [cell for cell in cells if cell]

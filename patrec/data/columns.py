@@ -1,0 +1,184 @@
+"""The columns of a file or a DataFrame, with numbers as numbers and words as words."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from patrec.data.spellings import AMBIGUOUS, CLASS_NAMES, decimal_mark, key, number_in
+from patrec.data.table_files import (
+    LINES_TO_JUDGE,
+    SPACES,
+    WORKBOOKS,
+    encoding_of,
+    separator_of,
+    text_rows,
+    tidy,
+)
+from patrec.data.table_layout import COMMENT, TOTALS, Table, laid_out, read_table
+from patrec.data.typed import plain
+from patrec.errors import InputError, quoted
+
+LARGE_FILE = 20_000  # bytes
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str  # "" if it has none
+    number: int  # from 1, as a spreadsheet counts
+    cells: np.ndarray  # all numbers, or objects: numbers and words
+
+    @property
+    def title(self) -> str:
+        """What follows the word 'column' in a message."""
+        return f"{self.number} ({quoted(self.name)})" if self.name else str(self.number)
+
+    @property
+    def numeric(self) -> bool:
+        return self.cells.dtype != object
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    file: str
+    columns: list[Column]
+    row_numbers: np.ndarray
+    notes: list[str]
+
+    def place(self, i: int, column: Column) -> str:
+        return (
+            f"{self.file}, " * bool(self.file) + f"row {self.row_numbers[i]}, column {column.title}"
+        )
+
+
+def frame_columns(frame: Any) -> Columns:
+    """A DataFrame's columns, without its empty rows and its empty columns that have no name."""
+    filled = frame.notna().to_numpy()
+    rows = filled.any(axis=1)
+    columns = []
+    for j, (heading, series) in enumerate((frame if rows.all() else frame[rows]).items()):
+        name = tidy(str(heading))
+        name = "" if name.startswith("Unnamed: ") else name
+        cells = series.to_numpy()
+        if cells.dtype.kind not in "iuf" or not filled[rows, j].all():
+            given = zip(series.tolist(), filled[rows, j], strict=True)
+            cells = _objects(
+                [(tidy(c) if isinstance(c, str) else c) if ok else "" for c, ok in given]
+            )
+        if name or filled[:, j].any():
+            columns.append(Column(name, j + 1, cells))
+    return Columns("", columns, np.flatnonzero(rows) + 1, [])
+
+
+def file_columns(path: Path, raw: bytes) -> Columns:
+    """The columns of the table file whose content is `raw`."""
+    is_large_text = len(raw) > LARGE_FILE and path.suffix.lower() not in WORKBOOKS
+    if is_large_text and (columns := _regular_columns(path.name, raw)):
+        return columns
+    return _converted(read_table(path, CLASS_NAMES))
+
+
+def first_lines(name: str, raw: bytes) -> str:
+    """The top of a text file."""
+    lines = io.TextIOWrapper(io.BytesIO(raw), encoding_of(name, raw), errors="replace")
+    return "".join(islice(lines, 2 * LINES_TO_JUDGE)).lstrip("\ufeff")
+
+
+def _objects(cells: list[Any]) -> np.ndarray:
+    return np.fromiter(cells, dtype=object, count=len(cells))
+
+
+def _mark_of(table: Table) -> str:
+    """The decimal mark; '' if nothing shows whether 1,234 is a decimal."""
+    mark = decimal_mark(cell for row in table.rows[:LINES_TO_JUDGE] for cell in row[:20])
+    if mark or table.separator not in (";", "；"):
+        return mark
+    # Semicolons are used where the comma is the decimal mark.
+    return "," if any("," in cell for row in table.rows for cell in row) else "."
+
+
+def _converted(table: Table) -> Columns:
+    names = table.header or [""] * len(table.column_numbers)
+    found = Columns(table.file, [], np.array(table.row_numbers), table.notes)
+    mark = _mark_of(table)
+    for name, number, cells in zip(
+        names, table.column_numbers, zip(*table.rows, strict=True), strict=True
+    ):
+        known = {cell: number_in(cell) for cell in dict.fromkeys(cells)}
+        values = [cell if known[cell] is None else known[cell] for cell in cells]
+        floats = all(type(value) is float for value in known.values())
+        column = Column(name, number, np.array(values) if floats else _objects(values))
+        found.columns.append(column)
+        for cell in _doubtful(known, mark):
+            raise InputError(
+                f"{found.place(cells.index(cell), column)}: {quoted(cell)} may be a decimal or a"
+                " whole number; write numbers with one decimal mark and no thousands separator"
+            )
+    return found
+
+
+def _doubtful(cells: dict[str, Any], mark: str) -> Iterator[str]:
+    other = "." if mark == "," else ","
+    for cell in cells:
+        if other in cell or not cell.isascii():
+            match = AMBIGUOUS.fullmatch(plain(cell))
+            if match and match[1] == other:
+                yield cell
+
+
+def _regular_columns(file: str, raw: bytes) -> Columns | None:
+    """At pandas' speed, a table that goes on as it begins. None if it needs a closer look."""
+    import pandas as pd
+
+    top = first_lines(file, raw)
+    separator = separator_of(top)
+    rows = list(islice(text_rows(file, top, separator), LINES_TO_JUDGE))
+    if len(rows) < LINES_TO_JUDGE or not separator.isascii():
+        return None
+    table = laid_out(file, rows, CLASS_NAMES, separator)
+    start = _converted(table)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", pd.errors.DtypeWarning)
+            frame = pd.read_csv(
+                io.BytesIO(raw),
+                encoding=encoding_of(file, raw),
+                sep=r"\s+" if separator == SPACES else separator,
+                decimal="," if _mark_of(table) == "," != separator else ".",
+                header=None,
+                skiprows=table.row_numbers[0] - 1,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                keep_default_na=False,
+                na_values=[""],
+                dtype={c.number - 1: "category" for c in start.columns if not c.numeric},
+            )
+    except (ValueError, pd.errors.DtypeWarning):
+        return None
+    if any(frame[j].hasnans for j in frame):
+        frame = frame.dropna(how="all").dropna(how="all", axis=1)
+    if [j + 1 for j in frame] != table.column_numbers:
+        return None
+    columns = []
+    for column in start.columns:
+        series = frame[column.number - 1]
+        cells = series.to_numpy() if column.numeric else _words(series, column.name)
+        if cells is None or series.hasnans or (column.numeric and series.dtype.kind not in "iuf"):
+            return None
+        columns.append(Column(column.name, column.number, cells))
+    return Columns(file, columns, frame.index.to_numpy() + table.row_numbers[0], table.notes)
+
+
+def _words(series: Any, heading: str) -> np.ndarray | None:
+    words = [tidy(word) for word in series.cat.categories]
+    for word in words:
+        if word in ("", heading) or COMMENT.match(word) or key(word) in TOTALS:
+            return None
+        if number_in(word) is not None:
+            return None
+    return _objects(words)[series.cat.codes.to_numpy()] if words else None

@@ -1,0 +1,265 @@
+from fractions import Fraction
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import patrec
+from patrec.data import columns, table_files
+from patrec.data.table_layout import read_table
+
+CLEAN = "x1,x2,class\n0.1,1.25,1\n-2.5,7,1\n3,-4.5,2\n0.75,2,2\n"
+POINTS = [[Fraction(v) for v in line.split(",")[:2]] for line in CLEAN.split()[1:]]
+BODY = CLEAN.partition("\n")[2]
+FRUIT = "重量,甜度,类别\n1.5,2,苹果\n2.5,3,苹果\n3,1,梨\n"
+FULL_WIDTH = str.maketrans("0123456789.-", "０１２３４５６７８９．－")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, name="data.csv", encoding="utf-8", **options):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return patrec.samples(tmp_path / name, **options)
+
+    return read
+
+
+def each_line(pattern, text=CLEAN):
+    return "".join(pattern.format(line, i=i) + "\n" for i, line in enumerate(text.splitlines()))
+
+
+SAME = {
+    "clean": CLEAN,
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no last newline": CLEAN.strip(),
+    "tabs": CLEAN.replace(",", "\t"),
+    "aligning tabs": CLEAN.replace(",", "\t").replace("\t7", "\t\t7"),
+    "spaces": CLEAN.replace(",", "   "),
+    "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "spaces and decimal commas": CLEAN.replace(",", " ").replace(".", ","),
+    "quoted decimal commas": each_line('"{}"', CLEAN.replace(",", '","').replace(".", ",")),
+    "chinese commas": CLEAN.replace(",", "，"),
+    "one chinese comma": CLEAN.replace("-2.5,", "-2.5，"),
+    "excel's hint": "sep=;\n" + CLEAN.replace(",", ";"),
+    "title": "Homework 3, table 2\n\n" + CLEAN,
+    "padded title": "实验 3,,\n" + CLEAN,
+    "title, spaces": "Experiment 3 data\n" + CLEAN.replace(",", " "),
+    "long title, spaces": "Table 1 of 2 for week 3\n" + CLEAN.replace(",", " "),
+    "title, no header": "My samples\n" + BODY,
+    "no header": BODY,
+    "numpy's header": "# " + CLEAN.replace(",", " "),
+    "comments": "% made by hand\n" + CLEAN.replace("\n3,", "\n# the second class\n3,"),
+    "pandas' header": "0,1,2\n" + BODY.replace(",2\n", ",3\n"),
+    "empty rows and columns": "\n" + each_line(",{},,\n,,,,\n"),
+    "stray spaces": each_line(" {}\u00a0", CLEAN.replace(",", " ,\t")),
+    "labels as decimals": CLEAN.replace(",1\n", ",1.0000\n", 1).replace(",2\n", ",2.0\n"),
+    "full width": CLEAN[:12] + BODY.translate(FULL_WIDTH),
+    "minus sign": CLEAN.replace("-", "−"),
+    "fractions and per cent": CLEAN.replace("0.75", "3/4").replace("0.1", "10%"),
+    "row numbers": each_line("{i},{}").replace("0,x1", "编号,x1"),
+    "row numbers last": each_line("{},{i}").replace("class,0", "kind,id"),
+    "pandas' index": each_line("{i},{}").replace("0,x1", ",x1"),
+    "R's row names": each_line('"{i}" {}', CLEAN.replace(",", " ")).replace('"0" ', ""),
+    "class first": "label,x1,x2\n1,0.1,1.25\n1,-2.5,7\n2,3,-4.5\n2,0.75,2\n",
+    "remarks": CLEAN.replace("class", "kind,备注").replace("7,1", "7,1,重测"),
+    "header twice": CLEAN.replace("\n3,", "\nx1,x2,class\n3,"),
+    "foot": CLEAN + "Total,5.75,6\n\nSource: the lab\n",
+    "matlab": "".join(
+        "".join(f"{float(v):16.7e}" for v in line.split(",")) + "\r\n" for line in BODY.split()
+    ),
+    "savetxt": "".join(
+        " ".join(f"{float(v):.18e}" for v in line.split(",")) + "\n" for line in BODY.split()
+    ),
+    "notation": "Homework 3\nω1: {(0.1 1.25)T, (-2.5 7)T}\nω2: {(3 -4.5)T, (0.75 2)T}\n",
+}
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_every_form_gives_the_clean_result(read, form):
+    data = read(SAME[form], "data.txt")
+    assert data.numbers.tolist() == POINTS
+    assert data.features == ("x1", "x2")
+    assert data.targets.tolist() == [0, 0, 1, 1]
+    assert [type(label) for label in data.classes] == [int, int]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
+def test_chinese_encodings(read, encoding):
+    data = read(FRUIT, encoding=encoding)
+    assert (data.features, data.classes) == (("重量", "甜度"), ("苹果", "梨"))
+
+
+def test_windows_1252(read):
+    data = read("Größe;Sorte\n1,5;Café\n2;Thé\n3;Café\n", encoding="cp1252")
+    assert (data.features, data.classes) == (("Größe",), ("Café", "Thé"))
+
+
+def test_slips_make_no_third_class(read):
+    data = read("a,b\n1,Yes\n2,Yes \n3,No\n4,yes\n5,\u3000No\n6,Yes\n")
+    assert data.classes == ("Yes", "No")
+    assert "read 'yes' as 'Yes'" in " ".join(data.notes)
+    assert read("a,b\n1,AA\n2,Aa\n3,aa\n").classes == ("AA", "Aa", "aa")
+
+
+def test_the_display_says_what_was_taken_and_left_out(read):
+    shown = patrec.working(read("My table\n" + SAME["row numbers"]))
+    for part in ("class is column 4", "Left out column 1 ('编号')", "Left out row 1: 'My table'"):
+        assert part in shown
+
+
+@pytest.mark.parametrize("header", ["x1,x2,class\n", "dose,weight,class\n", ""])
+def test_a_short_counting_feature_is_kept(read, header):
+    assert read(header + "1,5,a\n2,3,a\n3,8,b\n4,1,b\n").points[:, 0].tolist() == [1, 2, 3, 4]
+
+
+def test_a_long_count_is_left_out_unless_it_has_a_feature_s_name(read):
+    rows = "".join(f"{i},{i % 7}.5,{i % 2}\n" for i in range(1, 31))
+    assert read(rows, "glass.data").points.shape == (30, 1)
+    assert read("x1,x2,class\n" + rows).points.shape == (30, 2)
+
+
+def test_tables_of_words(read):
+    rows = "D1,sunny,TRUE,no\nD2,rain,FALSE,yes\nD3,sunny,FALSE,yes\nD4,rain,TRUE,no\n"
+    data = read("Day,sky,windy,play\n" + rows)
+    assert (data.features, len(data), data.categorical) == (("sky", "windy"), 4, (True, True))
+    assert len(read(rows)) == 4
+    with pytest.raises(patrec.InputError, match=r"data.csv, row 2, column 2 \('sky'\): 'sunny'"):
+        patrec.perceptron(data)
+
+
+def test_uci_files(read):
+    cars = read("low,2,good\nhigh,3,bad\nlow,4,bad\nhigh,5more,good\n" * 6, "car.data")
+    assert cars.points[:4, 1].tolist() == ["2", "3", "4", "5more"]
+    wines = "".join(f"{1 + i // 10},{i}.5,{1000 + 7 * i}\n" for i in range(20))
+    with pytest.raises(patrec.InputError, match="does not look like a class"):
+        read(wines, "wine.data")
+    assert read(wines, "wine.data", class_column=1).counts.tolist() == [10, 10]
+
+
+@pytest.mark.parametrize("wanted", ["甜度", 2, "2"])
+def test_naming_the_class_column(read, wanted):
+    assert read(FRUIT, class_column=wanted).features == ("重量", "类别")
+
+
+def test_thousands(read):
+    data = read("a;b\n1.234,5;u\n35 000;v\n1,234;u\n")
+    assert data.points.ravel().tolist() == [1234.5, 35000, 1.234]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN.replace("7", ""), r"data.csv, row 3, column 2 \('x2'\) is empty"),
+        ("T\n\n" + CLEAN.replace("7", "n/a"), r"row 5, column 2 \('x2'\): 'n/a'"),
+        (BODY.replace("0.1", "abc"), "row 1, column 1: 'abc'"),
+        (BODY.replace("0.1", ""), "row 1, column 1 is empty"),
+        (BODY.replace("0.1,1.25", "?,?"), r"row 1, column 1: '\?'"),
+        (CLEAN.replace("7,1", "7,"), r"row 3, column 3 \('class'\) is empty"),
+        (CLEAN.replace("7,1", "7,?"), r"row 3, column 3 \('class'\): '\?'"),
+        (CLEAN.replace("7,1", "7,5,1"), "row 3, column 4: '1' is outside the table"),
+        (CLEAN.replace(".", ","), "row 2, column 5"),
+        (CLEAN.replace("7", '"7,500"'), "row 3, column 2.*'7,500' may be a decimal"),
+        (CLEAN.replace("7,1", '"7,1'), "row 3: a quotation mark"),
+        (CLEAN.replace("7", "1e999"), "row 3, column 2.*infinity"),
+        (CLEAN.replace("x1", "label"), "could each be the class"),
+        ("a,c\n1.5 cm,u\n2 cm,v\n3 cm,u\n", "row 2, column 1.*'1.5 cm'"),
+        ("sepal length class\n1 a\n2 b\n", "header has 3 words"),
+        ("id,class\n1,a\n2,b\n", "no feature columns"),
+        ("x1,class\n1,a\n2,a\n", "only one class"),
+        ("x1,x2,class\n", "no rows below"),
+        ("\n \n", "is empty"),
+        ("ω1: {(0 1)T}\nω2: {(1 0 2)T}", "data.csv, line 2"),
+    ],
+)
+def test_messages_name_the_place(read, text, message):
+    with pytest.raises(patrec.InputError, match=message):
+        read(text)
+
+
+def test_files_that_cannot_be_read(read, tmp_path, monkeypatch):
+    for name, message in {"a.xlsx": "workbook", "a.xls": "save it as", "a.mat": "loadmat"}.items():
+        with pytest.raises(patrec.InputError, match=message):
+            read(CLEAN, name)
+    with pytest.raises(patrec.InputError, match="was not found"):
+        patrec.samples(str(tmp_path / "absent.csv"))
+    with pytest.raises(patrec.InputError, match="no column 'z'"):
+        read(CLEAN, class_column="z")
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(table_files.MOST_BYTES + 10**6)
+    with pytest.raises(patrec.InputError, match="the limit is 100 MB"):
+        patrec.samples(tmp_path / "huge.csv")
+
+
+def test_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["A cover page"])
+    sheet = book.create_sheet("数据")
+    for row in (["实验三"], [], [None, "序号", "x1", "x2", "类别"]):
+        sheet.append(row)
+    for i, (a, b) in enumerate(POINTS):
+        sheet.append([None, i + 1, float(a) + 0.2 - 0.2, str(float(b)), "甲乙"[i // 2]])
+    sheet["B4"].number_format = "000"
+    book.save(tmp_path / "a.xlsx")
+    data = patrec.samples(tmp_path / "a.xlsx")
+    assert (data.numbers.tolist(), data.classes) == (POINTS, ("甲", "乙"))
+    assert "Read sheet '数据', one of 2" in data.notes
+    assert read_table(tmp_path / "a.xlsx").rows[0][0] == "001"
+
+
+def test_data_frames():
+    frame = pd.DataFrame({"id": [1, 2, 3], "a": [0.1, 2, 3], "b": [True, False, True]})
+    data = patrec.samples(frame.assign(kind=["u ", "u", "v"]))
+    assert (data.classes, data.categorical) == (("u", "v"), (False, True))
+    assert patrec.samples(frame).classes == (False, True)
+    assert patrec.samples(frame[["a"]], [2, 1, 2]).numbers[0, 0] == Fraction(1, 10)
+    assert patrec.samples(pd.DataFrame([[1, 5, 0], [0, 6, 0]]), class_column=0).classes == (0, 1)
+    with pytest.raises(patrec.InputError, match=r"row 2, column 2 \('a'\) is empty"):
+        patrec.samples(frame.assign(a=[1, None, 2]))
+
+
+def test_a_roster_stays_text(tmp_path):
+    (tmp_path / "r.csv").write_bytes("名单\n\n学号,姓名\n007,张三\n0012, 李四\n".encode("gbk"))
+    table = read_table(tmp_path / "r.csv")
+    assert (table.header, table.row_numbers) == (["学号", "姓名"], [4, 5])
+    assert table.rows == [["007", "张三"], ["0012", "李四"]]
+
+
+def large_table():
+    points = np.random.default_rng(0).normal(size=(600, 4)).round(6)
+    lines = [f"{i},{','.join(map(str, p))},{'甲乙'[i % 2]}" for i, p in enumerate(points, 1)]
+    return points, "id,a,b,c,d,类别\n" + "\n".join(lines) + "\n"
+
+
+LARGE = {
+    "clean": (True, lambda t: t),
+    "title and gaps": (True, lambda t: "Title\n\n" + t.replace("\n300,", "\n\n300,") + "\n\n"),
+    "decimal commas": (True, lambda t: t.replace(",", ";").replace(".", ",")),
+    "spaces": (True, lambda t: each_line("  {}", t.replace(",", "  "))),
+    "stray spaces": (True, lambda t: t.replace("甲\n401", "甲 \n401").replace("\n", ",,\r\n")),
+    "late minus sign": (False, lambda t: t[:9000] + t[9000:].replace("-", "−")),
+    "late header": (False, lambda t: t.replace("\n300,", "\nid,a,b,c,d,类别\n300,")),
+    "total": (False, lambda t: t + "合计,1,2,3,4,\n"),
+}
+
+
+@pytest.mark.parametrize("form", LARGE)
+def test_large_files_read_the_same_by_either_way(read, monkeypatch, form):
+    points, text = large_table()
+    is_regular, change = LARGE[form]
+    text = change(text)
+    assert bool(columns._regular_columns("a", text.encode("gbk"))) == is_regular
+    quick = read(text, encoding="gbk")
+    monkeypatch.setattr(columns, "LARGE_FILE", 10**9)
+    careful = read(text, encoding="gbk")
+    assert quick.points.tolist() == careful.points.tolist() == points.tolist()
+    assert quick.labels.tolist() == careful.labels.tolist() == list("乙甲" * 300)
+    assert (quick.notes, list(quick.origin.rows)) == (careful.notes, list(careful.origin.rows))
+
+
+@pytest.mark.parametrize("cell", ["", "?", "1,2", "inf", "TRUE"])
+def test_a_fault_deep_in_a_large_file_is_placed(read, cell):
+    points, text = large_table()
+    with pytest.raises(patrec.InputError, match=r"data.csv, row 501, column [27]"):
+        read(text.replace(f"\n500,{points[499, 0]},", f"\n500,{cell},"))

@@ -4,7 +4,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,6 @@ from patrec.potentials.kernel import (
     Kernel,
     signed_float,
     symbolic,
-    variables,
 )
 
 MOST_DEGREE, MOST_TERMS, MOST_VALUES = 30, 10_000, 30_000_000
@@ -60,7 +59,7 @@ class Series(Kernel):
     def sum_formula(self, x: np.ndarray, centres: np.ndarray, a: Sequence[Any]) -> Any:
         from sympy import Add, Float
 
-        C = self.coefficients(centres, a) if len(a) else []
+        C: Any = self.coefficients(centres, a) if len(a) else []
         C = [Float(c) if isinstance(c, float) and c % 1 else symbolic(c)[0] for c in C]
         return Add(*((c * phi).expand() for c, phi in zip(C, self.functions(x), strict=False)))
 
@@ -238,7 +237,8 @@ class Basis(Series):
         return phi
 
     def functions(self, x: np.ndarray) -> list[Any]:
-        from sympy import Float, Function, sympify
+        from sympy import Float, sympify
+        from sympy.utilities.lambdify import implemented_function
 
         if all(value.is_number for value in x):
             return [Float(value) for value in self.phi(x[None])[0]]
@@ -246,7 +246,12 @@ class Basis(Series):
             return [sympify(phi, strict=True) for phi in self.function(x)]
         except (TypeError, AttributeError, ValueError):  # such as np.sin, which takes no symbols
             count = np.size(self.function(np.ones(len(x))))
-            return [Function(f"phi{i + 1}")(*variables(len(x))) for i in range(count)]
+            return [
+                implemented_function(f"phi{i + 1}", partial(self._one, i))(*x) for i in range(count)
+            ]
+
+    def _one(self, i: int, *x: Any) -> float:
+        return self.phi(np.array([x]))[0, i]
 
     def settle(self, point: np.ndarray, centres: np.ndarray, a: np.ndarray) -> float:
         return float(product(self.phi(point[None])[0], self.coefficients(centres, a.tolist())))

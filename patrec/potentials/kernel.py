@@ -42,7 +42,7 @@ class Kernel(ABC):
     exact = True  # whether its values at exact points are exact
     definite = True  # whether it is known to be positive semi-definite
 
-    def __call__(self, x: Sequence[Any], y: Sequence[Any]) -> Any:
+    def __call__(self, x: Any, y: Any) -> Any:
         return self.formula(symbolic(x), symbolic(y))
 
     def __eq__(self, other: object) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from patrec.data.numbers import fractions, is_exact, positive, written
-from patrec.linear.discriminant import EPSILON
+from patrec.linear.discriminant import EPSILON, TINY
 from patrec.potentials.kernel import Column, Estimate, Kernel, cancelled, signed_float, symbolic
 
 DEPTH = 600  # a term e^600 times smaller than another is nothing beside it, yet still a float
@@ -42,9 +42,8 @@ class Radial(Kernel):
 
     def matrix(self, points: np.ndarray, centres: np.ndarray) -> np.ndarray:
         pairs = zip(points.T.astype(float), centres.T.astype(float), strict=True)
-        return self.profile(
-            float(self.alpha) * sum(np.subtract.outer(*pair) ** 2 for pair in pairs)
-        )
+        squares: Any = sum(np.subtract.outer(*pair) ** 2 for pair in pairs)
+        return self.profile(float(self.alpha) * squares)
 
     def columns(self, points: np.ndarray) -> tuple[Callable[[int], Column], Any]:
         squares = _Squares(points, self.alpha)
@@ -128,7 +127,7 @@ class Gaussian(Radial):
         total = self.profile(beyond) @ a
         if abs(total) < 1e-6 * abs(a).sum():
             total = super().exact_sum(s - s[0], a)
-        return float(np.sign(total)) * signed_float(abs(total) * np.exp(-float(min(s[0], 1000))))
+        return float(np.sign(total) * max(abs(total) * np.exp(-float(min(s[0], 2 * DEPTH))), TINY))
 
     def columns(self, points: np.ndarray) -> tuple[Callable[[int], Column], Any]:
         squares = _Squares(points, self.alpha)

@@ -1,6 +1,7 @@
 """Two features: the map with its contours, and the surface beside it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,12 +15,22 @@ from patrec.views import style
 from patrec.views.names import feature_name
 from patrec.views.potentials.relief import HALF_HEIGHT, HALF_WIDTH, Camera, Painted, relief
 from patrec.views.potentials.terrain import Heights
-from patrec.views.sample_plot import SamplePlot
+from patrec.views.sample_plot import MOST_NUMBERED, SamplePlot
 
 PALETTE = np.array([to_rgb(colour) for colour in style.COLOURS], dtype=np.float32)
-WATER, WATER_LINE = (226, 240, 243, 84), "#5b7f8a"
-CONTOURS, MESH = 5, 8  # lines between the water and the top of the scale; squares along a side
+WATER, WATER_LINE = (214, 240, 242, 84), "#5b7f8a"
+CONTOURS = 5  # from 0 to the top of the scale
 GAP = np.full((1, 2), np.nan)
+
+
+def _lines_at(*places: float) -> np.ndarray:
+    """Lines across the ground in both directions."""
+    along = np.append(np.linspace(-1, 1, 65), np.nan)
+    one_way = np.stack(np.meshgrid(along, places), axis=-1).reshape(-1, 2)
+    return np.vstack([one_way, one_way[:, ::-1]])
+
+
+NET, RIM = _lines_at(*np.linspace(-0.75, 0.75, 7)), _lines_at(-1, 1)
 
 Mark = Callable[[Any], Any]
 
@@ -32,6 +43,10 @@ class Land(NamedTuple):
     owner: np.ndarray  # the class index at each grid point
     colours: np.ndarray
     shore: np.ndarray  # points, with a row of NaN between one line and the next
+
+    def height_at(self, ground: np.ndarray) -> np.ndarray:
+        columns, rows = np.rint((ground.clip(-1, 1) + 1) / 2 * (len(self.z) - 1)).astype(int).T
+        return self.z[rows, columns]
 
 
 def elevation(K: np.ndarray) -> np.ndarray:
@@ -73,11 +88,20 @@ def image(colours: np.ndarray, opacity: Any = 1) -> Image.Image:
     """Red, green, blue and opacity, in a mode whose four channels Pillow resizes apart."""
     pixels = np.empty((*colours.shape[:2], 4), dtype=np.uint8)
     pixels[..., :3], pixels[..., 3] = np.minimum(255 * colours, 255), 255 * opacity
-    return Image.frombytes("CMYK", pixels.shape[1::-1], pixels.tobytes())
+    return Image.frombytes("CMYK", (pixels.shape[1], len(pixels)), pixels.tobytes())
 
 
 def stretched(colours: np.ndarray) -> Callable[[int, int], Any]:
     return lambda *size: image(colours).resize(size, Image.Resampling.BILINEAR)
+
+
+def paint_land(land: Land, camera: Camera, *size: Any) -> Image.Image:
+    """Lit land, and the sea floor seen through the water and through the lowest land."""
+    lit, wet = land.colours * camera.light(land.z)[..., None], land.z < land.water
+    above = np.where(wet[..., None], np.array(WATER[:3], np.float32) / 255, lit)
+    clear = np.where(wet, WATER[3] / 255, np.minimum(0.45 + 5 * (land.z - land.water), 1))
+    below = np.where(wet[..., None], lit, tinted(land.owner, np.zeros((1, 1), np.float32)))
+    return relief(camera, land.z, land.water, image(above, clear), image(below), size)
 
 
 class Map:
@@ -105,6 +129,7 @@ class Surface:
         self.ax, self.ground = ax, mark(Painted(ax))
         self.net = mark(ax.plot([], [], color=WATER_LINE, lw=0.6, alpha=0.55)[0])
         self.rim = mark(ax.plot([], [], color=WATER_LINE, lw=1.3)[0])
+        self.edge = mark(ax.plot([], [], color=style.GREY, lw=1)[0])
         self.shore = mark(ax.plot([], [], color=style.INK, lw=2, zorder=3)[0])
         self.stems = mark(ax.plot([], [], ":", color=style.INK, lw=1.2, zorder=3)[0])
         self.samples = SamplePlot(ax, data, mark)
@@ -112,37 +137,30 @@ class Surface:
         self._features = [feature_name(data, j)[:14] for j in range(2)]
 
     def draw(self, land: Land, camera: Camera) -> None:
-        self.ground.paint = lambda *size: self._paint(land, camera, size)
-        top = np.maximum(land.z, land.water)
+        self.ground.paint = partial(paint_land, land, camera)
 
         def trace(line: Any, ground: np.ndarray, z: Any) -> None:
-            screen, real = camera.project(ground, z), np.nan_to_num(ground)
-            screen[~camera.sees(real, z, top)] = np.nan
+            screen = camera.project(ground, z)
+            screen[~camera.sees(ground, z, land.z, land.water)] = np.nan
             line.set_data(*screen.T)
 
-        axis, last = np.linspace(-1, 1, len(top)), len(top) - 1
-        along, across = np.meshgrid(np.arange(0, last + 3, 2), np.arange(0, last + 1, last // MESH))
-        rows, columns = np.vstack([along, across]).ravel(), np.vstack([across, along]).ravel()
-        ended = np.append(axis, [np.nan] * 2)
-        ground = np.column_stack([ended[columns], ended[rows]])
-        trace(self.net, ground, top[rows.clip(0, last), columns.clip(0, last)])
-        corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
-        rim = np.linspace(corners[:-1], corners[1:], 50, axis=1).reshape(-1, 2)
-        trace(self.rim, rim, land.water)
+        def heights(ground: np.ndarray) -> np.ndarray:
+            return land.height_at(np.nan_to_num(ground))
+
+        trace(self.net, NET, np.maximum(heights(NET), land.water))
+        trace(self.rim, RIM, land.water)
+        trace(self.edge, RIM, heights(RIM))
         trace(self.shore, land.shore, land.water)
         nearer = -1.27 * np.where(camera.rotation[1] < 0, -1, 1)
         self.names.put(camera.project(np.diag(nearer)[::-1], land.water), self._features)
 
-    def place(self, ground: np.ndarray, z: np.ndarray, water: float, camera: Camera) -> np.ndarray:
-        """Stand the samples on the surface, and return where they are on the screen."""
-        tips, feet = camera.project(ground, z), camera.project(ground, water)
-        stems = np.stack([tips, feet, np.nan * feet], axis=1)[: 20 * (len(ground) <= 20)]
+    def place(
+        self, ground: np.ndarray, land: Land, camera: Camera
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Stand samples on the surface: where they are on the screen, and which are in sight."""
+        z = land.height_at(ground)
+        tips, feet = camera.project(ground, z), camera.project(ground, land.water)
+        seen = camera.sees(ground, z + 0.1, land.z, land.water)
+        stems = np.stack([tips, feet, np.nan * feet], axis=1)[seen & (len(ground) <= MOST_NUMBERED)]
         self.stems.set_data(*stems.reshape(-1, 2).T)
-        return tips
-
-    def _paint(self, land: Land, camera: Camera, size: Any) -> Image.Image:
-        lit, wet = land.colours * camera.light(land.z)[..., None], land.z < land.water
-        above = np.where(wet[..., None], np.float32(WATER[:3]) / 255, lit)
-        clear = np.where(wet, WATER[3] / 255, np.minimum(0.45 + 5 * (land.z - land.water), 1))
-        below = np.where(wet[..., None], lit, tinted(land.owner, np.float32([[0]])))
-        return relief(camera, land.z, land.water, image(above, clear), image(below), size)
+        return tips, seen

@@ -12,11 +12,12 @@ from patrec.views import style
 from patrec.views.names import feature_name
 from patrec.views.potentials import landscape
 from patrec.views.potentials.landscape import Map, Mark, Surface
-from patrec.views.potentials.relief import Camera, Painted
+from patrec.views.potentials.relief import Painted, best_camera
 from patrec.views.potentials.terrain import Terrain, heights_at, run_scale
 from patrec.views.sample_plot import SamplePlot, drawn_rows, flat, frame_samples
 
 MOST_BUMPS, MOST_RINGED = 40, 200
+OUT_OF_SIGHT = -9.0
 WIDE = (0.1, 0.13, 0.87, 0.7)
 
 
@@ -50,7 +51,7 @@ class Panel(ABC):
 
     @abstractmethod
     def draw(self, a: np.ndarray, sample: int) -> None:
-        """Show the sum with these rows of coefficients, and this sample (0: none) as presented."""
+        """Show the sum with these rows of coefficients, and this sample as presented."""
 
 
 class Plane(Panel):
@@ -59,13 +60,17 @@ class Plane(Panel):
     def __init__(self, figure: Figure, run: PotentialRun, mark: Mark) -> None:
         super().__init__(style.add_axes(figure, (0.655, 0.15, 0.33, 0.66), ticks=4), run, mark)
         frame_samples(self.ax, run.data)
-        self.map, self.camera = Map(self.ax, mark), Camera()
+        self.map = Map(self.ax, mark)
         self.surface = Surface(figure.add_axes((0.075, 0.005, 0.5, 0.88)), run.data, mark)
         self.standing = Marked(self.surface.samples)
         self.key["shoreline"] = self.map.shore
         bar = figure.add_axes((0.012, 0.2, 0.014, 0.5), xlim=(0, 1), ylim=(-1, 1))
         bar.set_axis_off()
         self.bar, self.ticks = mark(Painted(bar)), mark(style.Labels(bar, 10.5, (3, 0), align=0))
+        self.fit(run)
+        self.camera = best_camera(
+            landscape.survey(self.terrain.heights(np.atleast_2d(run.a)), self.top, 0).z
+        )
 
     def fit(self, run: PotentialRun) -> None:
         self.run, self.terrain = run, Terrain(run, *self.ax.viewLim.get_points())
@@ -78,10 +83,11 @@ class Plane(Panel):
         self.map.draw(land)
         self.samples.put(data.points, data.targets, a, sample)
         self.surface.draw(land, self.camera)
-        shares = self.ax.transLimits.transform(data.points).clip(0, 1)
-        columns, rows = np.rint(shares * (len(land.z) - 1)).astype(int).T
-        tips = self.surface.place(2 * shares - 1, land.z[rows, columns], land.water, self.camera)
-        self.standing.put(tips, data.targets, a, sample)
+        tips, seen = self.surface.place(
+            2 * self.ax.transLimits.transform(data.points) - 1, land, self.camera
+        )
+        seen[sample - 1] = True
+        self.standing.put(np.where(seen[:, None], tips, OUT_OF_SIGHT), data.targets, a, sample)
         self._draw_scale(land.water, level, many=len(a) > 1)
 
     def _draw_scale(self, water: float, level: float, many: bool) -> None:
@@ -115,7 +121,7 @@ class Line(Panel):
             self.key |= {"one term": single, "their sum": self.sums[0]}
 
     def fit(self, run: PotentialRun) -> None:
-        self.run, self.x = run, np.linspace(*self.ax.get_xlim(), 500)
+        self.run, self.x = run, np.linspace(self.ax.viewLim.x0, self.ax.viewLim.x1, 500)
         self.top, _ = run_scale(run, self.x[::10, None])
         self.ax.set_ylim(-1.15 * self.top, 1.15 * self.top)
 
@@ -133,7 +139,7 @@ class Line(Panel):
             self.bumps.set_color([style.colour(i) for i in data.targets[used]])
             sides = (np.column_stack([x, side(K[0], level)]) for side in (np.maximum, np.minimum))
             self.fills.set_verts([[(x[0], level), *side, (x[-1], level)] for side in sides])
-            self.fills.set_facecolor(style.COLOURS[:2])
+            self.fills.set_facecolor(list(style.COLOURS[:2]))
 
 
 class Chart(Panel):
@@ -151,7 +157,7 @@ class Chart(Panel):
 
     def draw(self, a: np.ndarray, sample: int) -> None:
         data, numbers = self.run.data, np.arange(len(self.run.data))
-        rows = np.unique([*drawn_rows(len(data)), max(sample - 1, 0)])
+        rows = np.unique([*drawn_rows(len(data)), sample - 1])
         K = np.full((len(a), len(data)), np.nan)
         K[:, rows] = heights_at(self.run, data.points[rows], a).K
         own = K[0]

@@ -16,7 +16,8 @@ from PIL import Image
 
 HALF_WIDTH, HALF_HEIGHT, TALL = 1.42, 1.25, 0.72  # of the screen, and of a height of 1
 DEPTH = 2**0.5
-TEXELS, MOST_COLUMNS = 320, 700
+TEXELS, MOST_COLUMNS = 256, 640
+NOTHING, CUT = (0, 0, 0, 0), (232, 234, 236, 255)  # the colours of texels 0 and 1
 
 
 class Painted(Artist):
@@ -44,8 +45,8 @@ class Painted(Artist):
 
 @dataclass(frozen=True)
 class Camera:
-    turn: float = -28  # degrees
-    tilt: float = 27
+    turn: float = -25  # degrees
+    tilt: float = 30
 
     def moved(self, dx: float, dy: float) -> "Camera":
         """After a drag by these shares of the picture."""
@@ -73,15 +74,25 @@ class Camera:
         facing = (1 - lx * dx - ly * dy) / np.sqrt(1 + dx * dx + dy * dy)
         return np.clip(0.74 + 0.26 * facing, 0.55, 1.2)
 
-    def sees(self, ground: np.ndarray, z: np.ndarray, surface: np.ndarray) -> np.ndarray:
-        """Whether no part of the surface hides each point."""
-        steps = np.geomspace(0.04, 2, 14)[:, None]
-        x, y = (ground[:, i] - steps * self.rotation[1, i] for i in (0, 1))
+    def sees(self, ground: np.ndarray, z: Any, surface: np.ndarray, water: float) -> np.ndarray:
+        """Whether no land hides each point. Water hides nothing."""
+        steps = np.linspace(0.2, 1.3, 12)[:, None] ** 2
+        x, y = (np.nan_to_num(ground[:, i]) - steps * self.rotation[1, i] for i in (0, 1))
         row, column = (
-            np.rint((v.clip(-1, 1) + 1) * (len(surface) - 1) / 2).astype(int) for v in (y, x)
+            ((v.clip(-1, 1) + 1) * (len(surface) - 1) / 2 + 0.5).astype(int) for v in (y, x)
         )
-        hides = self.rise(-steps, surface[row, column] - z) > 0.015
+        ray = z + steps * self.rise(1, 0) / self.rise(0, 1)
+        hides = (surface[row, column] > ray + 0.02) & (ray > water)
         return ~(hides & (abs(x) <= 1) & (abs(y) <= 1)).any(axis=0)
+
+
+def best_camera(z: np.ndarray) -> Camera:
+    """The first of several views in which little of the surface z is hidden."""
+    axis = np.linspace(-1, 1, len(z))[::8]
+    ground, heights = np.stack(np.meshgrid(axis, axis), -1).reshape(-1, 2), z[::8, ::8].ravel()
+    cameras = [Camera(turn) for turn in (-25, 25, -55, 55, -115, 115, -155, 155)]
+    shares = np.array([camera.sees(ground, heights, z, -1).mean() for camera in cameras])
+    return cameras[int((shares >= shares.max() - 0.1).argmax())]
 
 
 def relief(
@@ -99,56 +110,58 @@ def relief(
     width = min(size[0], MOST_COLUMNS)
     height = round(size[1] * width / size[0])
     texel, away = _ground_plan(camera.turn, width)
-    lines = np.asarray(
-        _turned(Image.fromarray(z), camera.turn, texel.shape, Image.Resampling.BILINEAR)
-    )
+    lines = _turned(Image.fromarray(z), camera.turn, texel.shape, Image.Resampling.BILINEAR)
     per_unit = height / (2 * HALF_HEIGHT)
     plane = (camera.rise(away, water) + HALF_HEIGHT) * per_unit
     lift = camera.rise(0, per_unit) * (lines - np.float32(water))
 
-    top = _first_in_sight(plane, np.maximum(lift, 0), texel, height)
+    top = _first_in_sight(plane, lift, texel, height)
     # Upside down and from behind, the sea floor is a range of hills too.
-    floor = _first_in_sight(height - plane[::-1], np.maximum(-lift[::-1], 0), texel[::-1], height)
-    picture = Image.alpha_composite(_coloured(floor[::-1], below), _coloured(top, above))
+    floor = _first_in_sight(height - plane[::-1], -lift[:, ::-1], texel[:, ::-1], height)
+    picture = Image.alpha_composite(_coloured(floor[:, ::-1], below), _coloured(top, above))
+    picture = picture.transpose(Image.Transpose.TRANSPOSE)
     return picture if (width, height) == size else picture.resize(size, Image.Resampling.BILINEAR)
 
 
 def _first_in_sight(
     plane: np.ndarray, lift: np.ndarray, texel: np.ndarray, height: int
 ) -> np.ndarray:
-    """For each pixel, the nearest texel that reaches up to it, or 0."""
-    (depth, width), inside = texel.shape, texel > 0
-    columns = np.arange(width, dtype=np.int32)
-    reach = np.clip(plane + lift + 0.5, 0, height).astype(np.int32) * inside
-    horizon = np.maximum.accumulate(reach, axis=0)
-    ends = np.bincount((horizon * width + columns).ravel(), minlength=(height + 1) * width)
-    nearest = ends.reshape(-1, width)[:height].cumsum(axis=0)
-    seen = texel.ravel().take(np.minimum(nearest, depth - 1) * width + columns)
-    return seen * (np.arange(height)[:, None] >= plane[inside.argmax(axis=0), 0])
+    """For each column of pixels, from the bottom up, the nearest texel that reaches each pixel."""
+    inside, columns = texel > 0, np.arange(len(texel))
+    front = inside.argmax(axis=1)
+    reach = np.maximum(lift, 0)
+    reach += plane + 0.5
+    reach = reach.astype(np.int16) * inside
+    # First comes nothing, up to the water; then the cut through the land at the ground's edge.
+    water, cut = plane[front] + 0.5, reach[columns, front + 1] - 1
+    ends = np.column_stack([water.astype(np.int16), cut, reach, np.full_like(cut, height)])
+    horizon = np.maximum.accumulate(ends.clip(0, height), axis=1)
+    texels = np.column_stack([0 * texel[:, 0], 0 * texel[:, 0] + 1, texel, 0 * texel[:, 0]])
+    pixels = np.diff(horizon, axis=1, prepend=np.int16(0))
+    return texels[pixels > 0].repeat(pixels[pixels > 0]).reshape(-1, height)
 
 
 def _coloured(texels: np.ndarray, texture: Image.Image) -> Image.Image:
     fine = texture.resize((TEXELS, TEXELS), Image.Resampling.BILINEAR)
-    colours = np.append(np.uint32(0), np.frombuffer(fine.tobytes(), np.uint32))
-    return Image.frombytes("RGBA", texels.shape[::-1], colours.take(texels).tobytes())
+    colours = np.frombuffer(bytes(NOTHING + CUT) + fine.tobytes(), np.uint32)
+    return Image.fromarray(colours.take(texels)[..., None].view(np.uint8))
 
 
 @lru_cache(maxsize=2)
 def _ground_plan(turn: float, width: int) -> tuple[np.ndarray, np.ndarray]:
-    """The texel (from 1; 0 off the ground) at each depth and screen column, and those depths."""
-    depth = round(0.8 * width)
-    numbers = np.arange(1, TEXELS**2 + 1, dtype=np.int32).reshape(TEXELS, TEXELS)
-    texel = np.array(
-        _turned(Image.fromarray(numbers), turn, (depth, width), Image.Resampling.NEAREST)
-    )
-    texel[[0, -1]] = 0
-    return texel, (DEPTH * ((2 * np.arange(depth, dtype=np.float32) + 1) / depth - 1))[:, None]
+    """The texel (from 2; 0 off the ground) at each screen column and depth, and those depths."""
+    depth = round(0.65 * width)
+    numbers = Image.fromarray(np.arange(2, TEXELS**2 + 2, dtype=np.int32).reshape(TEXELS, TEXELS))
+    texel = _turned(numbers, turn, (width, depth), Image.Resampling.NEAREST).copy()
+    texel[:, [0, -1]] = 0
+    return texel, DEPTH * ((2 * np.arange(depth, dtype=np.float32) + 1) / depth - 1)
 
 
-def _turned(image: Image.Image, turn: float, shape: tuple[int, ...], method: Any) -> Image.Image:
-    """An image of the ground, with a row for each depth and a column for each of the screen's."""
+def _turned(image: Image.Image, turn: float, shape: tuple[int, ...], method: Any) -> np.ndarray:
+    """An image of the ground, with a row for each screen column and a column for each depth."""
     back, half = Camera(turn).rotation.T * image.width / 2, np.array([HALF_WIDTH, DEPTH])
-    affine = np.column_stack([back * 2 * half / shape[::-1], image.width / 2 - back @ half])
-    return image.transform(
-        (shape[1], shape[0]), Image.Transform.AFFINE, affine.ravel().tolist(), method
+    affine = np.column_stack([(back * 2 * half / shape)[:, ::-1], image.width / 2 - back @ half])
+    size = shape[1], shape[0]
+    return np.asarray(
+        image.transform(size, Image.Transform.AFFINE, affine.ravel().tolist(), method)
     )

@@ -70,9 +70,12 @@ class PotentialScene(RunScene[PotentialRun]):
         self.headline.put([0.5, 0.872], [self._headline(k)])
 
     def _headline(self, k: int) -> str:
-        step, ending = self.run.step(k), {"solved": "Solved", "not separable": "It can never end"}
+        step, ending = (
+            self.run.step(k),
+            {"solved": "solved", "not separable": "this run can never end"},
+        )
         if k == self.length and self.run.stop in ending:
-            return f"{ending[self.run.stop]}: {counted(self.run.stored, 'term')} after {k:,} steps"
+            return f"{indexed('K', k)}: {ending[self.run.stop]}"
         if np.ndim(step.r):
             did = "is corrected" if step.corrected else "changes nothing"
         else:

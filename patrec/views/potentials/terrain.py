@@ -9,7 +9,7 @@ from patrec.potentials.kernels import Gaussian
 from patrec.potentials.result import PotentialRun
 
 MOST_STATES, MOST_PROBES = 32, 200
-FINE, COARSE = 129, 49  # grid lines each way; a student's own function is called point by point
+FINE, COARSE = 113, 49  # grid lines each way; a student's own function is called point by point
 
 
 class Heights(NamedTuple):
@@ -65,11 +65,14 @@ class Terrain:
     def heights(self, a: np.ndarray) -> Heights:
         kernel, used = self.run.kernel, np.flatnonzero(a.any(axis=0))
         if not kernel.exact:
-            K = a[:, used] @ np.reshape([self.bump(j) for j in used], (-1, len(self.points)))
+            K = a[:, used] @ np.reshape(
+                [self.bump(j) for j in used.tolist()], (-1, len(self.points))
+            )
             return Heights(K.reshape(self.shape), K.reshape(self.shape))
         if isinstance(kernel, Gaussian) and len(self.axes) == 2:
             rows = [*a[:, used], abs(a[:, used]).max(axis=0)]
-            *K, size = (kernel.landscape(*self.axes, self.run.data.points[used], r) for r in rows)
+            (x1, x2), centres = self.axes, self.run.data.points[used]
+            *K, size = (kernel.landscape(x1, x2, centres, row) for row in rows)
             if size.min() > 1e-100:
                 return Heights(np.array(K), K / size)
         return Heights(*(v.reshape(self.shape) for v in heights_at(self.run, self.points, a)))

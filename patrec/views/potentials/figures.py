@@ -1,0 +1,58 @@
+"""Figures for lessons 04 and 05."""
+
+from collections.abc import Mapping
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+
+from patrec.errors import InputError
+from patrec.potentials.result import PotentialRun
+from patrec.views import style
+from patrec.views.picture import Picture
+from patrec.views.potentials.landscape import Map, survey
+from patrec.views.potentials.terrain import Terrain, run_scale
+from patrec.views.sample_plot import SamplePlot, frame_samples
+
+MOST_MAPS = 4
+
+
+def maps(runs: Mapping[str, PotentialRun]) -> Picture:
+    """The last landscape of each run from above, side by side under its title."""
+    if not 1 <= len(runs) <= MOST_MAPS or any(len(run.data.features) != 2 for run in runs.values()):
+        raise InputError(f"maps shows 1 to {MOST_MAPS} runs, each on samples with two features")
+    figure = style.new_figure(0.7 + 2.6 * len(runs), 3.6)
+    inch = 1 / figure.get_figwidth()
+    for i, (title, run) in enumerate(runs.items()):
+        place = ((0.7 + 2.6 * i) * inch, 0.16, 2.4 * inch, 0.645)
+        ax = style.add_axes(figure, place, title=title, ticks=4)
+        positions, plot = frame_samples(ax, run.data), SamplePlot(ax, run.data)
+        plot.put(positions, run.data.targets)
+        terrain = Terrain(run, *ax.viewLim.get_points())
+        Map(ax).draw(survey(terrain.heights(np.atleast_2d(run.a)), run_scale(run)[0], 0))
+        if i == 0:
+            plot.legend()
+        elif (ax.viewLim.get_points() == figure.axes[0].viewLim.get_points()).all():
+            ax.set_ylabel("")
+            ax.tick_params(labelleft=False)
+    return Picture(figure, f"Maps of the potential and its shoreline: {'; '.join(runs)}")
+
+
+def curves(
+    x: Any, heights: Mapping[str, Any], xlabel: str = "x", ylabel: str = "", log: bool = False
+) -> Picture:
+    """Named curves over the same values of x; with `log`, on a logarithmic axis with dots."""
+    figure = style.new_figure(7.2, 3.5)
+    ax = style.add_axes(figure, (0.11, 0.17, 0.86, 0.7), xlabel=xlabel, ylabel=ylabel, ticks=8)
+    ax.axhline(0, color=style.GREY, lw=0.8)
+    lines = []
+    for i, (y, dashes) in enumerate(zip(heights.values(), cycle(["-", "--", "-.", ":"]))):
+        look: Any = {"color": style.colour(i + 2), "marker": style.marker(i) if log else ""}
+        lines += ax.plot(x, y, ls=dashes, lw=2.4, **look)
+    if log:
+        ax.set_xscale("log")
+        ax.minorticks_off()
+        ax.set_xticks(x, [f"{value:g}" for value in x])
+    place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "frameon": False}
+    style.legend(ax, lines, list(heights), ncols=len(lines), handlelength=2.6, **place)
+    return Picture(figure, f"Curves of {', '.join(heights)} against {xlabel}")

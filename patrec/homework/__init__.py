@@ -1,0 +1,1 @@
+"""Checking hand calculations, practice problems, and marking a class."""

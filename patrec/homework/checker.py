@@ -1,0 +1,80 @@
+"""`patrec.check`: judge an answer and its working against a run."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Any
+
+from patrec.errors import InputError
+from patrec.homework.feedback import Feedback, Line, Outcome
+from patrec.homework.grammar import Unreadable
+from patrec.homework.judge import FROM_ZERO, Judge, pointed_at
+from patrec.homework.plain_keys import PlainJudge
+from patrec.run import Run
+
+LONGEST_ANSWER, LONGEST_WORKING = 10_000, 40_000
+JUDGES = {
+    "perceptron": ("perceptron", "PerceptronJudge"),
+    "ho_kashyap": ("ho_kashyap", "HoKashyapJudge"),
+    "potential": ("potentials", "PotentialJudge"),
+    "grow_tree": ("trees", "GreedyJudge"),
+    "optimal_tree": ("trees", "OptimalJudge"),
+}
+
+
+def check(run: Any, answer: Any, working: str | Iterable[str] = "") -> Feedback:
+    """Judge a final answer, and each line of the working that led to it.
+
+    A line is right if it agrees with the run or follows from the earlier lines, so one slip is
+    reported once. `run` may also be a number, a vector, a SymPy expression or a bool.
+    """
+    answer = "" if answer is None else str(answer)
+    if not isinstance(working, str):
+        working = "\n".join(map(str, working or ()))
+    return read_sheet(run, answer, working)[0]
+
+
+def read_sheet(run: Any, answer: str, working: str) -> tuple[Feedback, Judge]:
+    judge = _best_reader(run, working)
+    outcome = _outcome(judge, answer)
+    conventions = dict.fromkeys([*judge.conventions, *filter(None, [outcome.note])])
+    return Feedback(run, outcome, tuple(judge.lines), judge.shown(), tuple(conventions)), judge
+
+
+def judge_class(run: Any) -> type[Judge]:
+    if not isinstance(run, Run):
+        return PlainJudge
+    if run.algorithm.__name__ not in JUDGES:
+        raise InputError(f"a run of {run.algorithm.__name__} cannot be checked")
+    module, name = JUDGES[run.algorithm.__name__]
+    return getattr(import_module(f"patrec.homework.{module}"), name)
+
+
+def _best_reader(run: Any, working: str) -> Judge:
+    """The judge that has read the working, by the course's conventions or by better-fitting ones."""
+    kind = judge_class(run)
+    best = kind(run)
+    if len(working) > LONGEST_WORKING:
+        cause = f"the working is over {LONGEST_WORKING:,} characters long"
+        best.lines.append(Line("unreadable", cause, number=1))
+        return best
+    best.read(working)
+    for convention, evidence in kind.CONVENTIONS.items():
+        if not best.count("slip") or (convention == FROM_ZERO and "(0)" not in working):
+            continue
+        other = kind(run, [*best.conventions, convention])
+        other.read(working)
+        gain = other.count("right") - best.count("right")
+        if other.count("slip") < best.count("slip") and gain >= evidence:
+            best = other
+    return best
+
+
+def _outcome(judge: Judge, answer: str) -> Outcome:
+    if not answer.replace("\u200b", "").strip():
+        return Outcome("not attempted", "There is no final answer yet.")
+    try:
+        if len(answer) > LONGEST_ANSWER:
+            raise Unreadable(LONGEST_ANSWER, "the answer is too long")
+        return judge.answer(answer)
+    except Unreadable as error:
+        return Outcome("unreadable", pointed_at(answer, error))

@@ -1,0 +1,177 @@
+"""What `check` returns. Help comes in stages: where, a hint, then the step worked out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from patrec.data.numbers import whole_number
+from patrec.homework.mistakes import HINTS
+from patrec.views import markup
+from patrec.views.text import Markdown
+
+Status = Literal["correct", "valid", "wrong", "unreadable", "not attempted"]
+Mark = Literal["right", "follows", "slip", "unreadable", "remark"]
+
+WHERE, HINT, WORKED = 1, 2, 3
+MARKS = {
+    "right": "✓",
+    "follows": "✓ follows from your lines",
+    "slip": "**✗ slip**",
+    "unreadable": "**? not read**",
+    "remark": "not judged",
+}
+
+
+@dataclass
+class Line:
+    """One statement of the working. Its texts are Markdown."""
+
+    mark: Mark
+    read: str  # how it was read, or why it could not be
+    hint: str = ""  # the rule that gives it
+    expected: str = ""  # for a slip: what the earlier lines lead to
+    step: int | None = None  # the step of the run that it belongs to
+    mistake: str = ""
+    number: int = 0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The judgement of the final answer. Its texts are Markdown."""
+
+    status: Status
+    reason: str = ""
+    read: str = ""
+    mistake: str = ""
+    misclassified: int | None = None  # the number of a sample, from 1
+    follows: bool = False  # not the run's answer, but the one that the student's own lines give
+    note: str = ""
+    draw: Callable[[], Any] | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback:
+    key: Any = field(compare=False)  # the run, or the plain value, that was checked against
+    outcome: Outcome
+    lines: tuple[Line, ...] = ()
+    shown: float = 1.0  # the share, from 0 to 1, of the needed working that is there
+    conventions: tuple[str, ...] = ()  # other books' conventions that were recognised
+
+    @property
+    def status(self) -> Status:
+        return self.outcome.status
+
+    @property
+    def misclassified(self) -> int | None:
+        """The number of a sample that a wrong answer gets wrong."""
+        return self.outcome.misclassified
+
+    @property
+    def slips(self) -> list[int]:
+        """The numbers, from 1, of the lines that neither agree with the run nor follow."""
+        return sorted({line.number for line in self.lines if line.mark == "slip"})
+
+    @property
+    def unreadable_lines(self) -> list[int]:
+        return sorted({line.number for line in self.lines if line.mark == "unreadable"})
+
+    @property
+    def mistakes(self) -> list[str]:
+        """The names, from `patrec.homework.mistakes`, of the usual mistakes that were made."""
+        names = [*(line.mistake for line in self.lines), self.outcome.mistake]
+        return list(dict.fromkeys(filter(None, names)))
+
+    def markdown(self, stage: int = WHERE) -> str:
+        """Stage 1 says where; 2 adds hints; 3 adds what each slip should have been."""
+        stage, outcome = whole_number(stage, "stage", WHERE, WORKED), self.outcome
+        rows = ([str(line.number), line.read, MARKS[line.mark]] for line in self.lines)
+        return markup.paragraphs(
+            f"**{self.status.capitalize()}.** {outcome.reason}".strip(),
+            f"Your answer was read as {outcome.read}." * bool(outcome.read),
+            "It follows from your own working, so mending the slip will mend it." * outcome.follows,
+            *self.conventions,
+            self._where(),
+            markup.grid(["line", "read as", "mark"], rows) if self.lines else "",
+            self._help(stage) if stage > WHERE else "",
+        )
+
+    def reading(self) -> str:
+        """How the typed text was read, with nothing about whether it is right."""
+        rows = [
+            [str(line.number), "? " * (line.mark == "unreadable") + line.read]
+            for line in self.lines
+        ]
+        if self.status == "unreadable":
+            rows.append(["answer", f"? {self.outcome.reason}"])
+        elif self.outcome.read:
+            rows.append(["answer", self.outcome.read])
+        return markup.grid(["line", "read as"], rows) if rows else ""
+
+    def hint(self) -> Markdown:
+        """The rule behind each slip, without the numbers."""
+        return Markdown(self._help(HINT) or "Nothing needs mending.")
+
+    def explain(self) -> "Explanation":
+        """The first slip's step, worked out with its picture."""
+        from patrec.views.picture import picture
+        from patrec.views.scene import scene_for
+
+        text, k = self._help(WORKED) or "Nothing needs mending.", self._step()
+        if k is None:
+            return Explanation(text, self.picture())
+        scene = scene_for(self.key)
+        step = f"**Step {k} of the worked run**"
+        return Explanation(markup.paragraphs(text, step, scene.caption(k)), picture(scene, k))
+
+    def picture(self) -> Any:
+        """The student's own classifier among the samples, or None if there is none to draw."""
+        return self.outcome.draw() if self.outcome.draw else None
+
+    def _step(self) -> int | None:
+        steps = [line.step for line in self.lines if line.mark == "slip" and line.step is not None]
+        return min(max(steps[0], 1), len(self.key.steps)) if steps and self.key.steps else None
+
+    def _where(self) -> str:
+        if not self.slips:
+            judged = any(line.mark in ("right", "follows") for line in self.lines)
+            return "There is no slip in the lines that were judged." * judged
+        numbers = ", ".join(map(str, self.slips))
+        many = len(self.slips) > 1
+        return f"Look again at line{'s' * many} {numbers}."
+
+    def _help(self, stage: int) -> str:
+        items, outcome = [], self.outcome
+        for line in self.lines:
+            if line.mark == "slip":
+                worked = f" It should be {line.expected}." * (
+                    stage == WORKED and bool(line.expected)
+                )
+                items.append(f"- Line {line.number}: {_named(line.mistake) or line.hint}{worked}")
+        if outcome.mistake and all(line.mistake != outcome.mistake for line in self.lines):
+            items.append(f"- The answer: {_named(outcome.mistake)}")
+        elif not items and self.status == "wrong" and hasattr(self.key, "steps"):
+            items.append("- Type more of your working, and the check will find the line at fault.")
+        return "\n".join(items)
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown()
+
+    def __repr__(self) -> str:
+        return f"<feedback: {self.status}, slips {self.slips}>"
+
+
+def _named(mistake: str) -> str:
+    return mistake and f"This looks like *{mistake}*. {HINTS[mistake]}"
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """Markdown, and a picture under it."""
+
+    text: str
+    picture: Any
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        display(Markdown(self.text), *filter(None, [self.picture]))

@@ -1,0 +1,121 @@
+"""What the judges of all methods share. A judge reads one sheet, line by line."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable
+from fractions import Fraction
+from typing import Any, ClassVar
+
+import numpy as np
+
+from patrec.data.numbers import fraction
+from patrec.data.typed import position
+from patrec.homework.feedback import Line, Outcome
+from patrec.homework.grammar import Unreadable
+from patrec.homework.statements import Piece, Statement, lines_of, statements_in
+from patrec.homework.values import CANCELLED
+from patrec.views import latex, markup
+
+MOST_STATEMENTS = 400
+MOST_NEEDED = 12  # of a long run, this many corrections or steps count as the whole working
+_SETTING = re.compile(r"[kNnMCcijα]|alpha|.*\(k([-+]1)?\).*|Kk.*")
+
+ONE_FIRST = "You put the augmenting 1 first, as some books do; the course puts it last."
+FROM_ZERO = "You count the steps from 0, as some books do; the course counts from 1."
+
+
+class Judge(ABC):
+    vocabulary = ""  # matches the words that are names here, and not prose
+    labels = ""  # examples, for the message about an unknown label
+    answer_rows = 1  # the height of the form's box for the answer
+    # Other books' conventions, each with the number of lines that must speak for it.
+    CONVENTIONS: ClassVar[dict[str, int]] = {}
+
+    def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
+        self.run, self.conventions = run, tuple(conventions)
+        self.lines: list[Line] = []
+        self.covered: set[Hashable] = set()  # the parts of the needed working that were shown
+
+    @abstractmethod
+    def answer(self, text: str) -> Outcome:
+        """Judge the final answer, after the working. May raise Unreadable."""
+
+    @abstractmethod
+    def answer_form(self) -> str:
+        """What an answer looks like, without giving any of it away."""
+
+    def statement(self, statement: Statement) -> Line | None:
+        """Judge one statement; None if its label is unknown. May raise Unreadable."""
+        return None
+
+    def needed(self) -> int:
+        """How many entries of `covered` make a full working."""
+        return 0
+
+    def next_labels(self) -> list[str]:
+        """What could be written next. It depends on the student's lines and not on the run's end."""
+        return []
+
+    def shown(self) -> float:
+        needed = self.needed()
+        return min(1.0, len(self.covered) / needed) if needed else 1.0
+
+    def count(self, mark: str) -> int:
+        return sum(line.mark == mark for line in self.lines)
+
+    def read(self, working: str) -> None:
+        for number, piece in lines_of(working):
+            judged = [self._judged(one, working) for one in self._statements(piece)]
+            for line in [line for line in judged if line] or [remark(piece)]:
+                line.number = number
+                self.lines.append(line)
+            if len(self.lines) > MOST_STATEMENTS:
+                cause = f"only the first {MOST_STATEMENTS} statements are read"
+                self.lines[-1] = Line("unreadable", cause, number=number)
+                return
+
+    def _statements(self, piece: Piece) -> list[Statement]:
+        return statements_in(piece, self.vocabulary)[: MOST_STATEMENTS + 1 - len(self.lines)]
+
+    def _judged(self, statement: Statement, working: str) -> Line | None:
+        first = statement.sides[0]
+        try:
+            if len(statement.sides) == 1:
+                if statement.compared or not re.search(r"\d[ ,)]+[-(]*\d", first.text):
+                    return None
+                raise Unreadable(first.offset, f"write a label, = and a value, as in {self.labels}")
+            line = self.statement(statement)
+            if line is None and not _SETTING.fullmatch(statement.label):
+                raise Unreadable(first.offset, f"the labels here are like {self.labels}")
+            return line
+        except Unreadable as error:
+            return Line("unreadable", pointed_at(working, error))
+
+
+def remark(piece: Piece) -> Line:
+    return Line("remark", markup.text(piece.text[:80]))
+
+
+def pointed_at(text: str, error: Unreadable) -> str:
+    return markup.text(f"{position(text, error.offset)}: {error.cause}")
+
+
+def distinct(arrays: Iterable[Any], most: int) -> list[Any]:
+    """The first few that differ."""
+    return list({np.round(a, 12).tobytes(): a for a in arrays}.values())[:most]
+
+
+def snapped(values: Any) -> Any:
+    """Floats as the short fractions that they stand for, where there are such."""
+
+    def one(value: float) -> Fraction:
+        short = Fraction(value).limit_denominator(10**6)
+        return short if abs(short - value) <= 10 * CANCELLED * abs(value) else fraction(value)
+
+    return np.frompyfunc(one, 1, 1)(values)
+
+
+def equals(values: Any) -> str:
+    """'= value' in LaTeX, for floats that may stand for fractions."""
+    values = np.where(np.abs(values) > CANCELLED * np.abs(values).max(), values, 0.0)
+    return latex.equals(snapped(values))

@@ -1,0 +1,239 @@
+"""Judging the perceptron's working: two classes, the batch form, and many classes."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar
+
+import numpy as np
+
+from patrec.data.numbers import number
+from patrec.homework import mistakes
+from patrec.homework.corrections import LONGEST_GAP, Belief, CorrectionJudge, moved
+from patrec.homework.feedback import Line
+from patrec.homework.grammar import Unreadable
+from patrec.homework.judge import FROM_ZERO, ONE_FIRST, equals
+from patrec.homework.linear_answers import LinearJudge
+from patrec.homework.statements import Statement
+from patrec.homework.values import Typed
+from patrec.linear.increment import class_increment, fixed_increment, product
+
+SUBTRACTING = (
+    r"You leave the samples of $\omega_2$ as they are and subtract them, as some books do;"
+    " the course negates them first."
+)
+BY_CORRECTIONS = "You number $w$ by corrections, as some books do; the course counts every step."
+
+_WEIGHTS = re.compile(r"[wW](\d{0,3})\((\d{1,6})\)T?")
+_TEST = re.compile(r"[wW](\d{0,3})(?:T\((\d{1,6})\)|\((\d{1,6})\)T?)[xX]\(?(\d{0,6})\)?")
+_D = re.compile(r"(?:d(\d{0,3})|Xw)\((\d{1,6})\)")
+_T = r"^{\mathsf{T}}"
+
+
+class PerceptronJudge(CorrectionJudge, LinearJudge):
+    labels = "w(2), w(2)T x2 or, with many classes, w1(2) and d1(2)"
+    CONVENTIONS: ClassVar = {ONE_FIRST: 1, FROM_ZERO: 1, SUBTRACTING: 2, BY_CORRECTIONS: 2}
+
+    def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
+        super().__init__(run, conventions)
+        self.batch, self.many = bool(run.settings["batch"]), len(run.data.classes) > 2
+        self.C, self.turn = (
+            float(number(run.settings["C"], "C")),
+            int(ONE_FIRST in self.conventions),
+        )
+        self.X = np.roll(run.X.astype(float), self.turn, axis=1)
+        self.signs = np.ones(len(self.X)) if self.many else run.data.signs("the perceptron")
+        self.unsigned = self.X * self.signs[:, None]
+        self.without_1 = self.X * np.roll(np.arange(self.X.shape[1]) > 0, self.turn - 1)
+        if self.batch:
+            self.order = self.order[:1]
+        self.true_states: dict[int, np.ndarray] = {}
+        self.last: tuple[str, int] = "w", 0
+
+    def truth(self, k: int) -> Belief:
+        run, end = self.run, len(self.run.steps)
+        if k > end and run.stop == "cycle":
+            k = run.cycle_start + (k - run.cycle_start) % (end + 1 - run.cycle_start)
+        made = bisect_left(run.corrections, k)
+        if made not in self.true_states:
+            w = run.step(k).w if k <= end else run.w
+            self.true_states[made] = np.roll(w.astype(float), self.turn, axis=-1)
+        return Belief(self.true_states[made], self.X, made)
+
+    def value(self, belief: Belief, i: int) -> Any:
+        if self.batch:
+            return product(belief.rows, belief.state)
+        return product(belief.state, belief.rows[i])
+
+    def correction(self, belief: Belief, i: int, value: Any) -> np.ndarray:
+        """The rule is replayed on stand-in weights at which the test comes out as `value`."""
+        x = belief.rows[i]
+        if self.many:
+            W, own = np.outer(value, x), self.run.data.targets[i]
+            return class_increment(W, x, own, self.C, self.run.settings["balanced"]) - W
+        rows = belief.rows if self.batch else [x]
+        stand_ins = zip(rows, np.sign(value).reshape(-1), strict=True)
+        return sum(fixed_increment(sign * x, x, self.C) - sign * x for x, sign in stand_ins)
+
+    def misread(self, belief: Belief) -> Iterator[tuple[str, Belief]]:
+        if not self.many:
+            yield mistakes.NOT_NEGATED, belief._replace(rows=self.unsigned)
+
+    def mistaken(self, belief: Belief, i: int) -> Iterator[tuple[str, Belief]]:
+        value, own = self.value(belief, i), self.run.data.targets[i]
+        change = self.correction(belief, i, value)
+        is_own = np.arange(len(belief.state)) == own
+        lenient = value + 1e-6 * is_own if self.many else np.where(value == 0, 1, value)
+        if (lenient_change := self.correction(belief, i, lenient)).tolist() != change.tolist():
+            yield mistakes.ZERO_PASSES, moved(belief, lenient_change)
+        if self.many and change.any():
+            yield mistakes.EVERY_RIVAL, self.after(belief, i, np.zeros(len(is_own)))
+        if not self.many and (self.batch or self.signs[i] < 0):
+            yield mistakes.NOT_NEGATED, self.after(belief._replace(rows=self.unsigned), i)
+        if change.any():
+            yield mistakes.SIGN_OF_R, moved(belief, -change)
+
+    def statement(self, statement: Statement) -> Line | None:
+        label = statement.label
+        if found := _WEIGHTS.fullmatch(label):
+            return self._weights_line(statement, found[1], int(found[2]))
+        if found := _TEST.fullmatch(label):
+            return self._test_line(statement, found[1], int(found[2] or found[3]), found[4])
+        if found := _D.fullmatch(label):
+            return self._test_line(statement, found[1] or "", int(found[2]), "")
+        if found := re.fullmatch(r"X|[xX](\d{1,6})T?", label):
+            return self._samples_line(statement, found[1])
+        return None
+
+    def _step(self, written: int) -> int:
+        k = max(1, written + (FROM_ZERO in self.conventions))
+        if BY_CORRECTIONS in self.conventions and k > 1:
+            return (self.run.corrections[: k - 1] or [0])[-1] + 1
+        return k
+
+    def _part(self, statement: Statement, index: str) -> Any:
+        if not index:
+            return ...
+        if not (self.many and 1 <= int(index) <= len(self.run.w)):
+            raise Unreadable(statement.sides[0].offset, "no weight vector has this number")
+        return int(index) - 1
+
+    def _named(self, name: str, _in_norm: bool) -> Any:
+        if found := _WEIGHTS.fullmatch(name):
+            state = self.beliefs(self._step(int(found[2])))[0].state
+            rows = dict(enumerate(state, 1)) if self.many else {}
+            return rows.get(int(found[1])) if found[1] else state
+        if found := re.fullmatch(r"[xX](\d+)", name):
+            rows = self.unsigned if SUBTRACTING in self.conventions else self._rows()
+            return rows[
+                int(found[1]) - 1
+                if self.batch and 0 < int(found[1]) <= len(rows)
+                else self.row_named(int(found[1]))
+            ]
+        return self.C if name in ("C", "c") else None
+
+    def _weights_line(self, statement: Statement, index: str, written: int) -> Line:
+        k, part, piece = self._step(written), self._part(statement, index), statement.result()
+        typed, name = piece.value(names=self._named), f"w{f'_{{{index}}}' * bool(index)}({written})"
+        shape = self.truth(1).state[part].shape
+        if np.ndim(typed.value) == 0 and typed.value == 0:
+            typed = Typed(np.zeros(shape))
+        newly_short = False
+        if np.shape(typed.value) == (*shape[:-1], shape[-1] - 1):
+            padding = [(0, 0)] * (len(shape) - 1) + [(0, 1)]
+            typed = Typed(*(np.pad(a + np.zeros_like(typed.value), padding) for a in typed))
+            if newly_short := self._rows() is not self.without_1:
+                self._use_rows(self.without_1)
+        line = Line("right", f"${name} = {piece.latex()}$", self._rule(k), step=k - 1)
+        expected = self.judge_state(k, typed, line, part).state[part]
+        if newly_short:
+            line.mark, line.mistake = "slip", mistakes.NO_ONE
+            expected = self.truth(k).state[part]
+        if line.mark == "slip":
+            line.expected = f"${name} {equals(expected)}$"
+        self.last = "w", written
+        return line
+
+    def _rule(self, k: int) -> str:
+        if k == 1:
+            return "Start from the $w(1)$ that the problem gives."
+        if self.batch:
+            return f"Add $C$ times the sum of all the rows with $w{_T}x \\le 0$."
+        presented = f"Step {k - 1} presents $x_{{{self.presented(k - 1) + 1}}}$."
+        if self.many:
+            return f"{presented} Each rival with $d$ at least as large loses $Cx$; its own class gains."
+        return f"{presented} If $w{_T}x \\le 0$, add $Cx$; otherwise $w$ stays as it is."
+
+    def _test_line(self, statement: Statement, index: str, written: int, sample: str) -> Line:
+        k, part = self._step(written), self._part(statement, index)
+        i = self.row_named(int(sample)) if sample else self.presented(k)
+        if self.batch and sample:
+            i, part = 0, (int(sample) - 1) % len(self.X)
+        vectors = (self.many or self.batch) and part is ...
+        piece, sub = statement.result(vectors), f"_{{{index}}}" * bool(index)
+        typed = piece.value(vectors)
+        sign = 1
+        if SUBTRACTING in self.conventions:
+            sign = self.signs[part if self.batch else i]
+        name = f"Xw({written})" if self.batch else f"d{sub}({written})"
+        name = f"w{sub}({written}){_T}x_{{{sample}}}" if sample else name
+        hint = "Multiply the weights by the augmented sample, component by component, and add."
+        line = Line("right", f"${name} = {piece.latex(vectors)}$", hint, step=k)
+        if np.shape(sign) in ((), np.shape(typed.value)):
+            typed = Typed(sign * typed.value, typed.slack)
+        expected = self.judge_value(k, i, typed, line, part)
+        if line.mark == "slip":
+            line.expected = f"${name} {equals(sign * expected)}$"
+        self.last = "test", written
+        return line
+
+    def _samples_line(self, statement: Statement, sample: str | None) -> Line:
+        """X, or one sample at any stage of being augmented and negated."""
+        piece = statement.result()
+        typed, part = piece.value(), (int(sample) - 1) % len(self.X) if sample else ...
+        name = f"x_{{{sample}}}" if sample else "X"
+        hint = "Append a 1 to each sample" + r", and negate those of $\omega_2$" * (not self.many)
+        line = Line("right", f"${name} = {piece.latex()}$", hint + ".")
+        stages = [self.X[part]]
+        if sample or SUBTRACTING in self.conventions:
+            stages += [self.unsigned[part], self.run.data.points[part].squeeze()]
+        if any(map(typed.agrees, stages)):
+            return line
+        line.mark, line.expected = "slip", f"${name} {equals(self.X[part])}$"
+        if typed.agrees(self.X[part][..., :-1]):
+            line.mistake = mistakes.NO_ONE
+            self._use_rows(self.without_1)
+        elif np.shape(typed.value) == self.X[part].shape:
+            line.mistake = mistakes.NOT_NEGATED * typed.agrees(self.unsigned[part])
+            rows = self._rows().copy()
+            rows[part] = typed.value
+            self._use_rows(rows)
+        return line
+
+    def next_labels(self) -> list[str]:
+        kind, k = self.last
+        classes = range(1, len(self.run.w) + 1)
+        if self.many:
+            weights = [f"w{i}({k + (kind == 'test' or not k)})" for i in classes]
+            return [f"d({k + (kind == 'test')})"] * bool(k) + weights
+        if not k:
+            return ["X", "w(1)"]
+        j = k + (kind == "test")
+        test = f"Xw({j})" if self.batch else f"w({j})T x{self.presented(j) + 1}"
+        return [test, f"w({k + 1})"] if kind == "w" else [f"w({k + 1})", test]
+
+    def own_answers(self) -> list[np.ndarray]:
+        return [np.roll(w, -self.turn, axis=-1) for w in self.own_states()]
+
+    def mistaken_answers(self) -> Iterator[tuple[str, np.ndarray]]:
+        early = [self.truth(k + 1).state for k in self.run.corrections[:LONGEST_GAP]]
+        found = [(mistakes.STOPPED_EARLY, w) for w in early]
+        for name in (mistakes.ZERO_PASSES, mistakes.NOT_NEGATED, mistakes.EVERY_RIVAL):
+            for first in (1, 2):  # from w = 0, even a student who lets 0 pass makes one correction
+                belief = self.truth(first)
+                for k in range(first, LONGEST_GAP):
+                    i = self.presented(k)
+                    belief = dict(self.mistaken(belief, i)).get(name) or self.after(belief, i)
+                if not np.array_equal(belief.state, self.truth(LONGEST_GAP).state):
+                    found.insert(0, (name, belief.state))
+        return ((name, np.roll(w, -self.turn, axis=-1)) for name, w in found)

@@ -1,0 +1,99 @@
+"""Exercises whose key is not a run: yes or no, a number, a vector, a matrix or a formula."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from patrec.errors import InputError, quoted
+from patrec.homework.feedback import Outcome
+from patrec.homework.grammar import Unreadable
+from patrec.homework.judge import Judge
+from patrec.homework.statements import Piece, lines_of, statements_in
+from patrec.homework.verdicts import verdict_in, yes_or_no
+
+_FORMS = {
+    "yes or no": "yes or no (是 or 否)",
+    "formula": "A formula, with x1 for x₁ and ^ for a power",
+    "number": "A whole number, a fraction, a decimal or a short formula",
+    "vector": "A vector: its components in brackets, with spaces between",
+    "matrix": "A matrix: its rows in brackets, with ; between",
+}
+
+
+def kind_of(key: Any) -> str:
+    """'yes or no', 'formula', 'number', 'vector' or 'matrix'."""
+    if isinstance(key, bool | np.bool_):
+        return "yes or no"
+    if getattr(key, "free_symbols", None):
+        return "formula"
+    try:
+        values = np.asarray(key, dtype=float).squeeze()
+    except (TypeError, ValueError):
+        values = np.array(np.nan)
+    if isinstance(key, str) or values.ndim > 2 or not values.size or not np.isfinite(values).all():
+        raise InputError(
+            "the key must be a run, a number, a vector, a SymPy expression or a bool,"
+            f" not {quoted(key)}"
+        )
+    return ("number", "vector", "matrix")[values.ndim]
+
+
+class PlainJudge(Judge):
+    def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
+        super().__init__(run, conventions)
+        self.kind = kind_of(run)
+
+    def answer_form(self) -> str:
+        return _FORMS[self.kind]
+
+    def read(self, working: str) -> None:
+        """Only a run has working."""
+
+    def answer(self, text: str) -> Outcome:
+        if self.kind == "yes or no":
+            said = self._reply(text)
+            return _outcome(said == bool(self.run), "*yes*" if said else "*no*")
+        piece, vectors = _only_value(text), self.kind in ("vector", "matrix")
+        if self.kind == "formula":
+            points, key = self._tabulated()
+            typed = piece.values_at(points)
+        else:
+            key, typed = np.asarray(self.run, dtype=float).squeeze(), piece.value(vectors)
+            if np.shape(typed.value) != key.shape:
+                size = " × ".join(map(str, key.shape)) + " numbers" if vectors else "one number"
+                raise Unreadable(piece.offset, f"the answer has {size}")
+        return _outcome(typed.agrees(key), f"${piece.latex(vectors)}$")
+
+    def _reply(self, text: str) -> bool:
+        try:
+            return yes_or_no(text)
+        except Unreadable:
+            if verdict_in(text):
+                raise Unreadable(0, "answer the question as it is put, with yes or no") from None
+            raise
+
+    def _tabulated(self) -> tuple[np.ndarray, np.ndarray]:
+        """Scattered points, and the key's values there."""
+        import sympy
+
+        names = {str(symbol): symbol for symbol in self.run.free_symbols}
+        features = ["x" if "x" in names else "x1", *(f"x{j}" for j in range(2, 10))]
+        if not set(names) <= set(features):
+            raise InputError("a formula used as a key must be in x1, x2, …, x9")
+        points = np.random.default_rng(0).uniform(-2, 2, (24, 2 if "x" in names else 9))
+        symbols = [names.get(name, sympy.Dummy()) for name in features[: points.shape[1]]]
+        return points, sympy.lambdify(symbols, self.run, "numpy")(*points.T)
+
+
+def _only_value(text: str) -> Piece:
+    statements = [one for _, line in lines_of(text) for one in statements_in(line)]
+    if not statements:
+        raise Unreadable(0, "there is no number or formula here")
+    if len(statements) > 1 or statements[0].compared:
+        raise Unreadable(statements[-1].sides[-1].offset, "give just one value")
+    return statements[0].sides[-1]
+
+
+def _outcome(right: bool, read: str) -> Outcome:
+    return Outcome("correct", read=read) if right else Outcome("wrong", "Try again.", read)

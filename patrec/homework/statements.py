@@ -1,0 +1,182 @@
+"""Typed lines cut into statements such as  w(2) = w(1) + x1 = (0 0 1)T,  without the prose."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from patrec.data.typed import plain
+from patrec.homework.grammar import Unreadable, parse
+from patrec.homework.typesetting import as_read
+from patrec.homework.values import LARGEST, Evaluation, Typed, canonical, names_in
+
+_DECORATION = re.compile(
+    r"\\(?:left|right|[bB]ig+[lr]?|displaystyle|q?quad)(?![a-z])|(?<!\\)\\[ ,;:!()\[\]]|[$~\t\r`]"
+    r"|\\(?:mathbf|boldsymbol|bm|vec|mathrm|operatorname|text)\s*\{(?!T\})(\\?\w{1,20})\}"
+    r"|&(?= *=)|(?:np\.)?array(?=\()"
+)
+_NUMBERING = re.compile(r" *(?:\(?\d{1,3}[.):] +(?=[^\W\d])|[*•] +)?")
+_MATHEMATICS = r"exp|sin|cos|sqrt|ln|log|abs|pi|alpha|plus|minus|times|over|[xwXTCc]+|db"
+_WORD = r"(?<![\w\\^])(?!(?i:{})\b)(?:[A-Za-z][a-z]+|[A-Z]{{2,}}|a(?= [a-z]{{2}}))(?![\w(])"
+_CHINESE = r"[\u3400-\u9fff]"
+_COMPARISON = r"<=|>=|!=|[<>≤≥≠⩽⩾≦≧]|\\[lgn]eq?(?![a-z])"
+_CONTINUES = re.compile(r"\s*(?:[=≈]|\\approx|[-+][^=≈]*$)")
+
+
+class Piece(NamedTuple):
+    """Part of what was typed, and where it begins."""
+
+    offset: int
+    text: str
+
+    def tree(self, vectors: bool = True) -> Any:
+        try:
+            return parse(self.text, vectors)
+        except Unreadable as error:
+            raise Unreadable(self.offset + error.offset, error.cause) from None
+
+    def value(self, vectors: bool = True, names: Callable[..., Any] | None = None) -> Typed:
+        """A number or, with `vectors`, also a vector or a matrix."""
+        typed = self._evaluated(vectors, Evaluation(names) if names else Evaluation())
+        if not (abs(typed.value) <= LARGEST).all():
+            raise Unreadable(self.offset, "this is too large, or is not a number")
+        return typed
+
+    def values_at(self, points: np.ndarray, names: Callable[..., Any] | None = None) -> Typed:
+        """A formula in x1, x2, … at each point. Where it is 0/0, as sin(r)/r is, its limit."""
+
+        def at(places: np.ndarray) -> Typed:
+            def known(name: str, in_norm: bool) -> Any:
+                if in_norm and name == "x":
+                    return places
+                plane = ["x", "y"] if places.shape[1] <= 2 else []
+                feature = re.fullmatch(r"[xX](\d+)", name)
+                j = int(feature[1]) if feature else plane.index(name) + 1 if name in plane else 0
+                if 1 <= j <= places.shape[1] and not in_norm:
+                    return places[:, j - 1]
+                return names(name, in_norm) if names else None
+
+            value, slack = self._evaluated(False, Evaluation(known, pointwise=True))
+            return Typed(value + np.zeros(len(places)), slack + np.zeros(len(places)))
+
+        value, slack = at(points)
+        if (holes := ~(abs(value) <= LARGEST)).any():
+            near, near_slack = at(points + 1e-7)
+            value = np.where(holes, near, value)
+            slack = np.where(holes, near_slack + 1e-5 * (1 + abs(near)), slack)
+            if not (abs(value) <= LARGEST).all() or (abs(near[holes]) > 1e5).any():
+                raise Unreadable(self.offset, "this is too large, or is not a number")
+        return Typed(value, slack)
+
+    def _evaluated(self, vectors: bool, evaluation: Evaluation) -> Typed:
+        tree = self.tree(vectors)
+        try:
+            with np.errstate(all="ignore"):
+                return evaluation.of(tree)
+        except Unreadable as error:
+            raise Unreadable(self.offset + error.offset, error.cause) from None
+
+    def latex(self, vectors: bool = True) -> str:
+        return as_read(self.tree(vectors))
+
+
+class Statement(NamedTuple):
+    """The sides of a chain of equalities. A comparison at the end, like > 0, is left off."""
+
+    sides: list[Piece]
+    compared: bool
+
+    @property
+    def label(self) -> str:
+        """The first side without its typography, and with every transpose as T."""
+        label = re.sub(r"\\top|'|\\(?:mathrm|mathsf|text|rm)\s*\{?T\}?", "T", self.sides[0].text)
+        return canonical(re.sub(r"\\cdot|\\times|[*·⋅∙×]", "", label))
+
+    def result(self, vectors: bool = True) -> Piece:
+        """The side that is judged: the last, unless that only names what an earlier one gives."""
+        last = self.sides[-1]
+        if len(self.sides) > 2 and _refers(last, vectors):
+            for side in self.sides[-2:0:-1]:
+                try:
+                    if not _refers(side, vectors):
+                        return side
+                except Unreadable:
+                    continue
+        return last
+
+
+def _refers(side: Piece, vectors: bool) -> bool:
+    return any("(" in name for name in names_in(side.tree(vectors)))
+
+
+def undecorated(text: str) -> str:
+    """Plain characters, with spaces for what is only typography. Every offset stays as it was."""
+    return _DECORATION.sub(lambda found: (found[1] or "").ljust(len(found[0])), plain(text))
+
+
+def lines_of(text: str) -> Iterator[tuple[int, Piece]]:
+    """Each line that is not blank, with its number. A matrix or a sum may go on over several."""
+    held: tuple[int, Piece] | None = None
+    offset = 0
+    for number, line in enumerate(undecorated(text).split("\n"), 1):
+        if held and line.strip() and _goes_on(held[1].text, line):
+            held = held[0], Piece(held[1].offset, held[1].text + "\n" + line)
+        else:
+            if held:
+                yield held
+            held = (number, Piece(offset, line)) if line.strip() else None
+        offset += len(line) + 1
+    if held:
+        yield held
+
+
+def _goes_on(before: str, line: str) -> bool:
+    if _CONTINUES.match(line):
+        return "=" in before or "≈" in before or line.lstrip()[0] in "+-"
+    unclosed = sum(map(before.count, ("(", "[", "{", r"\begin"))) > sum(
+        map(before.count, (")", "]", "}", r"\end"))
+    )
+    return "=" not in line and (unclosed or before.rstrip()[-1] in "=+-")
+
+
+@cache
+def _marks(vocabulary: str) -> re.Pattern[str]:
+    word = _WORD.format(_MATHEMATICS)
+    return re.compile(
+        rf"(?P<name>(?<![A-Za-z])(?i:{vocabulary or '(?!)'})(?![a-z]))"
+        rf"|(?P<aside>(?<= )\( *(?:{word}|{_CHINESE})[^()=]*\)(?! *[=≈])|\({_CHINESE}+\)(?! *[=≈]))"
+        r"|(?P<open>[(\[{]|\\begin)|(?P<close>[)\]}]|\\end)"
+        rf"|(?P<prose>第 *\d+ *(?={_CHINESE})|{_CHINESE}|(?i:step|pass|round|iteration) *\d+|{word}"
+        r"|[=-]+>|[→⇒⟹∴∵:✓✔√](?![\d(])|:|\\(?:Rightarrow|implies|to)\b|\.(?=\s*$|\s+[A-Za-z])"
+        r"|[,;](?!\s*(?:[-+.\d(\[]|\\[dt]?frac))|(?<![ \d]) {2,}(?=[A-Za-z][^=\n]{0,12}=)(?<=[T)] {2}))"
+        rf"|(?P<comparison>{_COMPARISON})|(?P<equals>==?|≈|\\approx)"
+    )
+
+
+def statements_in(line: Piece, vocabulary: str = "") -> list[Statement]:
+    """The statements of a line. `vocabulary` matches the words that are names and not prose."""
+    found: list[Statement] = []
+    sides: list[Piece] = []
+    start, depth, compared = _NUMBERING.match(line.text).end(), 0, False  # type: ignore[union-attr]
+
+    def close_side(end: int) -> None:
+        text = line.text[start:end]
+        if not compared and (sides or text.strip()):
+            sides.append(Piece(line.offset + end - len(text.lstrip()), text.strip()))
+
+    for mark in _marks(vocabulary).finditer(line.text, start):
+        kind = mark.lastgroup
+        depth += (kind == "open") - (kind == "close" and depth > 0)
+        if depth or kind in ("open", "close", "name"):
+            continue
+        close_side(mark.start())
+        start = mark.end()
+        if kind == "comparison":
+            compared = True
+        elif kind != "equals":
+            found += [Statement(sides, compared)] * bool(sides)
+            sides, compared = [], False
+    close_side(len(line.text))
+    return found + [Statement(sides, compared)] * bool(sides)

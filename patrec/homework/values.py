@@ -1,0 +1,203 @@
+"""What a typed value is worth, and how far its decimals may have been rounded."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from lark import Token, Tree
+
+from patrec.homework.grammar import ENTRY, MOST_NESTING, Unreadable
+
+NOISE = 1e-11  # floating-point error, relative to the largest entry of a value
+CANCELLED = 1e-14  # a sum this small beside its terms is 0
+LARGEST = 1e100
+SIGNED_ENTRY = re.compile(rf"([-+]?) *{ENTRY}")
+FUNCTIONS: dict[str, Any] = {
+    **{"exp": np.exp, "sin": np.sin, "cos": np.cos, "sqrt": np.sqrt, "√": np.sqrt},
+    **{"ln": np.log, "log": np.log2, "log2": np.log2, "abs": np.abs, "Abs": np.abs},
+}
+
+
+class Typed(NamedTuple):
+    """A number or an array. The slack is 0 for 3 or 1/3, and 0.005 for 0.33."""
+
+    value: Any
+    slack: Any = 0.0
+
+    def agrees(self, other: Any) -> bool:
+        """Whether `other` is this value, to the places shown."""
+        if np.shape(other) != np.shape(self.value):
+            return False
+        noise = NOISE * np.abs(other).max() + CANCELLED * (np.ndim(other) > 0 or other != 0)
+        return bool((np.abs(self.value - other) <= self.slack + noise).all())
+
+
+def canonical(name: str) -> str:
+    """A name without its typography: x_{1} is x1."""
+    return re.sub(r"[\s_{}\\^]", "", name)
+
+
+def number(text: str) -> Typed:
+    digits, _, exponent = text.lower().partition("e")
+    places = len(digits.partition(".")[2])
+    slack = float(f"5e{int(exponent or 0) - places - 1}") if places else 0.0
+    return Typed(np.float64(text), slack)
+
+
+def _times(a: Typed, b: Typed) -> Typed:
+    return Typed(a.value * b.value, abs(a.value) * b.slack + abs(b.value) * a.slack)
+
+
+def _over(a: Typed, b: Typed) -> Typed:
+    value = a.value / b.value
+    return Typed(value, (a.slack + abs(value) * b.slack) / abs(b.value))
+
+
+def _applied(function: Callable[..., Any], *arguments: Typed) -> Typed:
+    values = [argument.value for argument in arguments]
+    value, slack = function(*values), 0.0
+    for i, argument in enumerate(arguments):
+        if np.any(argument.slack):
+            moved = function(*values[:i], values[i] + argument.slack, *values[i + 1 :])
+            slack = slack + np.nan_to_num(abs(moved - value), posinf=0)
+    return Typed(value, slack)
+
+
+def _stacked(parts: list[Typed]) -> Typed:
+    values = np.array([part.value for part in parts])
+    slacks = np.array([part.slack + np.zeros_like(part.value) for part in parts])
+    return Typed(values.squeeze(), slacks.squeeze())
+
+
+def _no_names(_name: str, _in_norm: bool) -> None:
+    return None
+
+
+@dataclass
+class Evaluation:
+    """One walk over a tree. `names(name, inside a norm)` gives a name's value, or None.
+
+    With `pointwise`, an array holds a formula's values at many points; otherwise it is a vector.
+    """
+
+    names: Callable[[str, bool], Any] = _no_names
+    pointwise: bool = False
+    in_norm: bool = False
+
+    def of(self, node: Any, depth: int = 0) -> Typed:
+        if isinstance(node, Token):
+            return getattr(self, f"_{node.type.lower()}_token")(node)
+        if depth > 4 * MOST_NESTING:
+            raise Unreadable(start_of(node), "this is nested too deeply")
+        parts = [
+            child if getattr(child, "type", "") in _MARKS else self._child(node, child, depth)
+            for child in node.children
+        ]
+        try:
+            return getattr(self, f"_{node.data}")(*parts)
+        except ValueError:  # NumPy's word for shapes that do not go together
+            raise Unreadable(start_of(node), "the sizes of these parts do not fit") from None
+
+    def _child(self, node: Tree, child: Any, depth: int) -> Typed:
+        if node.data == "norm":
+            return Evaluation(self.names, in_norm=True).of(child, depth + 1)
+        return self.of(child, depth + 1)
+
+    def _number_token(self, token: Token) -> Typed:
+        return number(token)
+
+    def _raised_token(self, token: Token) -> Typed:
+        return Typed(np.float64(lowered(token)))
+
+    def _row_token(self, token: Token) -> Typed:
+        if self.pointwise:
+            raise Unreadable(start_of(token), "a formula is expected here, not a vector")
+        entries = []
+        for sign, *parts in SIGNED_ENTRY.findall(token):
+            top, *bottom = (number(part) for part in parts if part)
+            value, slack = _over(top, *bottom) if bottom else top
+            entries.append((-value if sign == "-" else value, slack))
+        return Typed(*np.array(entries).T)
+
+    def _name_token(self, token: Token) -> Typed:
+        name = canonical(token)
+        value = {"e": np.e, "pi": np.pi, "π": np.pi}.get(name, self.names(name, self.in_norm))
+        if value is None:
+            raise Unreadable(start_of(token), "this name has no value here")
+        return Typed(np.float64(value))
+
+    def _rows(self, *parts: Typed) -> Typed:
+        if self.pointwise or any(np.ndim(part.value) > 1 for part in parts):
+            raise ValueError
+        return _stacked(list(parts))
+
+    _row = _rows
+
+    def _sum(self, total: Typed, *rest: Any) -> Typed:
+        for sign, term in zip(rest[::2], rest[1::2], strict=True):
+            if not (self.pointwise or self.in_norm) and term.value.shape != total.value.shape:
+                raise ValueError
+            value = total.value + (term.value if sign == "+" else -term.value)
+            is_noise = abs(value) < CANCELLED * abs(term.value)
+            total = Typed(value * ~is_noise, total.slack + term.slack)
+        return total
+
+    def _product(self, result: Typed, *rest: Any) -> Typed:
+        operation = _times
+        for factor in rest:
+            if isinstance(factor, Token):
+                operation = _over if factor.type == "OVER" else _times
+            elif not self.pointwise and np.ndim(result.value) and np.ndim(factor.value):
+                raise ValueError
+            else:
+                result, operation = operation(result, factor), _times
+        return result
+
+    def _signed(self, sign: Token, a: Typed) -> Typed:
+        return Typed(-a.value, a.slack) if sign == "-" else a
+
+    def _power(self, base: Typed, exponent: Typed) -> Typed:
+        if not self.pointwise and (np.ndim(base.value) or np.ndim(exponent.value)):
+            raise ValueError
+        power = _applied(np.power, base, exponent)
+        return Typed(np.where(abs(power.value) > LARGEST, np.nan, power.value)[()], power.slack)
+
+    def _transposed(self, a: Typed, _mark: Token) -> Typed:
+        return Typed(np.transpose(a.value), np.transpose(a.slack))
+
+    def _group(self, _open: Token, a: Typed, _close: Token) -> Typed:
+        return a
+
+    def _fraction(self, top: Typed, bottom: Typed) -> Typed:
+        return _over(top, bottom)
+
+    def _call(self, name: Token, a: Typed) -> Typed:
+        return _applied(FUNCTIONS[canonical(name)], a)
+
+    def _size(self, a: Typed) -> Typed:
+        return Typed(abs(a.value), a.slack)
+
+    def _norm(self, a: Typed) -> Typed:
+        return _applied(lambda v: np.sqrt(np.square(np.atleast_1d(v)).sum(axis=-1)), a)
+
+
+_MARKS = {"SIGN", "TIMES", "OVER", "OPEN", "CLOSE", "TRANSPOSE", "FUNCTION"}
+
+
+def lowered(superscript: str) -> str:
+    return superscript.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
+
+
+def start_of(node: Any) -> int:
+    while isinstance(node, Tree):
+        node = node.children[0]
+    return node.start_pos or 0
+
+
+def names_in(node: Any) -> set[str]:
+    """The names that a tree uses, other than constants."""
+    trees = node.iter_subtrees() if isinstance(node, Tree) else [Tree("", [node])]
+    tokens = (child for tree in trees for child in tree.children if isinstance(child, Token))
+    return {canonical(token) for token in tokens if token.type == "NAME"} - {"e", "pi", "π"}

@@ -7,6 +7,8 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9.18
   - chardet>=7.3
+  - contourpy>=1.3
+  - fonttools>=4.54
   - ipywidgets>=8.1.5
   - jinja2>=3.1.4
   - jupyterlab>=4.3

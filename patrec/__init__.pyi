@@ -1,7 +1,9 @@
 from . import examples as examples
+from . import trees as trees
 from .data.reading import samples as samples
 from .data.sample_set import Samples as Samples
 from .errors import InputError as InputError
+from .export.saving import save as save
 from .homework.checker import check as check
 from .homework.form import exercise as exercise
 from .homework.problems import practice as practice
@@ -10,6 +12,8 @@ from .linear.perceptron import perceptron as perceptron
 from .linear.separability import separability as separability
 from .potentials.bases import Basis as Basis
 from .potentials.bases import Hermite as Hermite
+from .potentials.bases import Laguerre as Laguerre
+from .potentials.bases import Legendre as Legendre
 from .potentials.kernels import Cauchy as Cauchy
 from .potentials.kernels import Gaussian as Gaussian
 from .potentials.kernels import Sinc as Sinc
@@ -21,7 +25,6 @@ from .trees.text import read_tree as read_tree
 from .views.explorer import explore as explore
 from .views.figures import plot as plot
 from .views.picture import picture as picture
-from .views.saving import save as save
 from .views.text import show as show
 from .views.text import source as source
 from .views.text import table as table

@@ -18,7 +18,10 @@ def augmented(points: np.ndarray) -> np.ndarray:
 
 def sample_matrix(data: Samples, method: str = "the matrix X") -> np.ndarray:
     """X: the augmented samples as rows, with those of ω2 negated. A solution has Xw > 0."""
-    return frozen(augmented(data.numbers) * data.signs(method)[:, None] + 0)  # + 0 clears −0.0
+    X = augmented(data.numbers)
+    X *= data.signs(method).astype(X.dtype)[:, None]
+    X += 0  # clears −0.0
+    return frozen(X)
 
 
 def sides(points: np.ndarray, w: np.ndarray) -> np.ndarray:

@@ -21,6 +21,11 @@ def product(X: np.ndarray, w: np.ndarray) -> Any:
     return X @ w if is_exact(w) else denoised(X.dot(w), abs(X).dot(abs(w)))
 
 
+def leads(W: np.ndarray, x: np.ndarray, own: int) -> np.ndarray:
+    """d_own(x) − d_l(x) for each class l."""
+    return product(denoised(W[own] - W, abs(W)), x)
+
+
 def fixed_increment(w: np.ndarray, x: np.ndarray, C: Any) -> np.ndarray:
     """w(k+1), after the row x of X is presented."""
     return w + C * x if product(x, w) <= 0 else w
@@ -34,7 +39,7 @@ def batch_increment(w: np.ndarray, X: np.ndarray, C: Any) -> np.ndarray:
 
 def rivals(W: np.ndarray, x: np.ndarray, own: int) -> list[int]:
     """The other classes whose d(x) is at least that of the sample's own class."""
-    lead = product(denoised(W[own] - W, abs(W)), x)
+    lead = leads(W, x, own)  # d_own(x) − d_l(x) for each class l
     return [rival for rival in range(len(W)) if rival != own and lead[rival] <= 0]
 
 

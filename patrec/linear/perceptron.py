@@ -37,6 +37,7 @@ class Step(NamedTuple):
 class PerceptronRun(Run[Step]):
     X: np.ndarray  # the augmented samples; with two classes, those of ω2 are negated
     corrections: Sequence[int]  # the numbers of the steps that made one
+    path: Sequence[np.ndarray]  # w(1), and then the weights after each correction
     cycle_start: int | None  # the step whose state came back, if the run cycles
 
     @property
@@ -120,5 +121,6 @@ def perceptron(
         stop=history.stop,
         X=X,
         corrections=tuple(history.corrections),
+        path=Computed(len(history.weights), lambda i: frozen(history.weights[i])),
         cycle_start=history.cycle_start,
     )

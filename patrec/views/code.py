@@ -11,7 +11,7 @@ from patrec.data.sample_set import Samples
 from patrec.run import Run
 from patrec.views.names import has_plain_labels
 
-MOST_VALUES = 5000
+MOST_VALUES, MOST_IN_NOTATION = 5000, 60
 
 
 def code_line(run: Run) -> str:
@@ -26,7 +26,9 @@ def code_line(run: Run) -> str:
 
 
 def fits_notation(data: Samples) -> bool:
-    """Whether the notation keeps these samples' labels and order."""
+    """Whether the notation keeps these samples' labels and order, and is short enough to read."""
+    if len(data) > MOST_IN_NOTATION:
+        return False
     in_order = bool((np.diff(data.targets) >= 0).all())
     return has_plain_labels(data) and in_order and not any(data.categorical)
 
@@ -42,6 +44,8 @@ def samples_code(data: Samples) -> str:
 
 def literal(value: Any) -> str:
     """Python for a setting. A function is given by its name."""
+    if isinstance(value, np.ndarray) and value.dtype != object:
+        return repr(value.tolist())
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, list | tuple | range):

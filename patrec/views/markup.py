@@ -10,7 +10,9 @@ from typing import Any
 def text(value: Any) -> str:
     """A user's text as Markdown that shows it as it is: no formula, markup or link comes of it."""
     words = " ".join(str(value).split())
-    if re.fullmatch(r"(?:[^\W_]|[ ,()/=≤≥≠%?'+−，（）、-]|(?<=\d)\.(?=\d))*", words):
+    if re.fullmatch(
+        r"(?:[^\W_]|[ ,()/=≤≥≠%?'+−，（）、‖⁺⁻·×→…：-]|[:;](?= )|(?<=\d)\.(?=\d))*", words
+    ):
         return words
     return "`" + words.replace("`", "ˋ").replace("|", "∣") + "`"
 

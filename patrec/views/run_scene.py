@@ -23,7 +23,6 @@ R = TypeVar("R", bound=Run)
 
 OWN, MOVE, DELETE, RELABEL = "your samples", "move a point", "delete a point", "relabel a point"
 REACH = 0.2  # inches from a sample within which the pointer picks it
-MOST_TYPED = 60
 
 
 class RunScene(Scene, Generic[R]):
@@ -92,7 +91,7 @@ class RunScene(Scene, Generic[R]):
     def controls(self) -> list[Control]:
         """The controls for the samples. Subclasses put their own in front."""
         data = self.run.data
-        typed = data.notation() if fits_notation(data) and len(data) <= MOST_TYPED else ""
+        typed = data.notation() if fits_notation(data) else ""
         controls = []
         if self.examples:
             matches = (name for name, text in self.examples.items() if text == typed)

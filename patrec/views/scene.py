@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from PIL import Image
 
 from patrec.views import family_module, style
+from patrec.views.ruler import Ruler
 
 A = TypeVar("A", bound=Artist)
 
@@ -119,6 +120,10 @@ class Scene(ABC):
         self._moving.append(artist)
         return artist
 
+    def ruled(self, *rulers: Ruler) -> None:
+        """Let these rulers' axes change limits cheaply. All else on them must be `moving`."""
+        self._ruled.update(self.moving(ruler).axes for ruler in rulers)
+
     def passing(self, artist: A) -> A:
         """Mark an artist that `draw` made for this one picture."""
         self._passing.append(artist)
@@ -130,6 +135,7 @@ class Scene(ABC):
         with DRAWING:
             self._moving: list[Artist] = []
             self._passing: list[Artist] = []
+            self._ruled: set[object] = set()
             self.figure.clear()
             self.build()
             self.repaint()
@@ -151,7 +157,7 @@ class Scene(ABC):
             canvas: Any = self.figure.canvas
             self.figure.set_dpi(style.DPI * scale)
             artists = self.pose(k, part)
-            view = scale, [ax.viewLim.bounds for ax in self.figure.axes]
+            view = scale, [ax.viewLim.bounds for ax in self.figure.axes if ax not in self._ruled]
             if view == self._background_for:
                 canvas.restore_region(self._background)
             else:

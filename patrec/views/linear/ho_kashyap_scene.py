@@ -16,6 +16,7 @@ from patrec.views import style
 from patrec.views.linear import ho_kashyap_working as words
 from patrec.views.linear.linear_scene import LinearScene
 from patrec.views.names import counted
+from patrec.views.ruler import Ruler
 from patrec.views.scene import Control
 
 MOST_BARS, MOST_HISTORY, LONG_RUN = 150, 400, 50
@@ -42,7 +43,7 @@ class Bars(PolyCollection):
 
 class HoKashyapScene(LinearScene[HoKashyapRun]):
     mark_name = "change"
-    live_steps = 2000
+    live_steps = 1000
     examples: ClassVar[Mapping[str, str]] = {
         "two steps by hand": examples.TWO_STEPS,
         "three steps": examples.THREE_STEPS,
@@ -63,20 +64,15 @@ class HoKashyapScene(LinearScene[HoKashyapRun]):
             style.add_axes(self.figure, (0.645, bottom, 0.32, height), ticks=3)
             for bottom, height in ((0.69, 0.2), (0.44, 0.2), (0.125, 0.2))
         )
-        for ax, name in zip(self.figure.axes[1:], ("b", "e", "‖e‖"), strict=True):
-            ax.text(
-                -0.26,
-                0.5,
-                name,
-                transform=ax.transAxes,
-                ha="center",
-                va="center",
-                **style.lettering(fontsize=14),
-            )
-        self.b_axes.set_xticks([])
-        self.e_axes.axhline(0, color=style.GREY, lw=0.8)
-        self.e_axes.locator_params("x", nbins=8 if len(self.run.data) < 100 else 4)
-        self.history_axes.set_xlabel("step k", **style.lettering())
+        self.b_axes.xaxis.set_visible(False)
+        self.ruled(
+            Ruler(self.b_axes, "y", "b"),
+            Ruler(self.e_axes, "y", "e"),
+            Ruler(self.e_axes, "x", most=12 if len(self.run.data) <= 12 else 4),
+            Ruler(self.history_axes, "y", "‖e‖"),
+            Ruler(self.history_axes, "x", "step k", most=6),
+        )
+        self.e_axes.axhline(0, color=style.GREY, lw=0.8)  # always halfway up
         self.next_b, self.b, self.e_rising, self.e_resting = (
             self.moving(Bars(ax, colour))
             for ax in (self.b_axes, self.e_axes)
@@ -94,22 +90,17 @@ class HoKashyapScene(LinearScene[HoKashyapRun]):
         super().fit()
         run = self.run
         largest_e = max(abs(run.steps[i].e).max() for i in (0, int(run.error_norms.argmax()), -1))
-        b_top = style.round_up(float(run.steps[-1].b.max()) * 1.05)
-        e_top = style.round_up(max(float(largest_e), 1e-6 * b_top) if largest_e else 1)
+        b_top = max(2, 1.05 * float(run.steps[-1].b.max() / run.steps[0].b.max())) * float(
+            run.steps[0].b.max()
+        )
+        e_top = 1.05 * float(largest_e) if largest_e > 1e-9 * b_top else b_top / 2
         for ax, limits in ((self.b_axes, (0, b_top)), (self.e_axes, (-e_top, e_top))):
             ax.set(xlim=(0.4, len(run.data) + 0.6), ylim=limits)
-        top = style.round_up(max(run.error_norms.max(), 1e-6 * b_top) if largest_e else 1)
+        top = max(1.15 * run.error_norms.max(), e_top)
         scale = "log" if self.length > LONG_RUN else "linear"
         if self.history_axes.get_xscale() != scale:
             self.history_axes.set_xscale(scale)
-            self.history_axes.xaxis.set_major_formatter("{x:g}")
-            self.history_axes.minorticks_off()
-        end = style.round_up(max(self.length, 5))
-        self.history_axes.set(xlim=(0.8, end * 1.02), ylim=(0, top))
-        decades = np.ceil(np.log10(end))
-        long_ticks = 10 ** np.arange(0, np.log10(end) + 0.01, np.ceil(decades / 3))
-        short_ticks = np.unique([1, *np.linspace(0, end, 6)[1:]])
-        self.history_axes.set_xticks(long_ticks if scale == "log" else short_ticks)
+        self.history_axes.set(xlim=(0.8, 1.05 * max(self.length, 5)), ylim=(0, top))
 
     def draw(self, k: int, part: float = 1) -> None:
         run, last = self.run, k == self.length

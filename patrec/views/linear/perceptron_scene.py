@@ -17,6 +17,7 @@ from patrec.views.geometry import boundary, common_part, rectangle
 from patrec.views.linear import perceptron_working as words
 from patrec.views.linear.linear_scene import LinearScene
 from patrec.views.names import counted, indexed
+from patrec.views.ruler import Ruler
 from patrec.views.scene import Control
 
 MOST_CORNERS = 120
@@ -39,15 +40,10 @@ class PerceptronScene(LinearScene[PerceptronRun]):
         super().build()
         M, n = len(self.run.data.classes), self.space.n
         self.two_classes = M == 2
-        self.weights = ax = style.add_axes(
-            self.figure,
-            (0.63, 0.125, 0.34, 0.715),
-            xlabel="first weight",
-            ylabel="second weight",
-            ticks=4,
-        )
-        ax.axhline(0, color=style.FAINT, zorder=0)
-        ax.axvline(0, color=style.FAINT, zorder=0)
+        self.weights = ax = style.add_axes(self.figure, (0.63, 0.125, 0.35, 0.715))
+        self.ruled(Ruler(ax, "x", "first weight", 4), Ruler(ax, "y", "second weight", 4))
+        self.moving(ax.axhline(0, color=style.FAINT, zorder=0))
+        self.moving(ax.axvline(0, color=style.FAINT, zorder=0))
         self.cut_name = self.moving(style.Labels(ax, style.FONT_SIZE, (0, 11)))
         self.cut_name.set_offset_transform(ax.transAxes)
         self.solutions = self.moving(PolyCollection([], color=SOLUTIONS))
@@ -69,18 +65,14 @@ class PerceptronScene(LinearScene[PerceptronRun]):
     def fit(self) -> None:
         super().fit()
         made = self.run.corrections
-        self._corner_steps = [0, *made[:: 1 + len(made) // MOST_CORNERS], self.length]
-        self._corners = np.array(
-            [self._plotted(self._weights_after(k)) for k in self._corner_steps]
-        )
+        counts = np.unique(np.linspace(0, len(made), MOST_CORNERS).round().astype(int)).tolist()
+        self._corner_steps = [made[count - 1] if count else 0 for count in counts]
+        self._corners = np.array([self._plotted(self.run.path[count]) for count in counts])
         low, high = self._corners.min(axis=(0, 1)), self._corners.max(axis=(0, 1))
-        cell = style.round_up((high - low).max() / 3)  # a coarse grid, so the view seldom moves
-        centre = np.round((low + high) / cell) * cell / 2
-        (left, bottom), (right, top) = centre - 2 * cell, centre + 2 * cell
+        shape = self.weights.bbox.size  # equal scales, so that right angles look it
+        reach = 0.75 * (((high - low) / shape).max() or 1 / shape[0]) * shape
+        (left, bottom), (right, top) = (low + high) / 2 - reach, (low + high) / 2 + reach
         self.weights.set(xlim=(left, right), ylim=(bottom, top))
-
-    def _weights_after(self, k: int) -> np.ndarray:
-        return self.run.step(k).w_next if k else self.run.step(1).w
 
     def _plotted(self, w: np.ndarray) -> np.ndarray:
         return np.atleast_2d(w)[:, :2].astype(float)

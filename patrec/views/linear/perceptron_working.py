@@ -111,13 +111,14 @@ class _Words:
 def working(run: PerceptronRun) -> str:
     words, count = _Words(run, most=6), len(run.steps)
 
-    def row(i: int | None) -> list[str]:
+    def rows(i: int | None) -> list[list[str]]:
         if i is None:
-            return ["⋮"] * (4 - words.batch)
+            return [["⋮"] * (4 - words.batch)]
         step = run.steps[i]
         sample = [] if words.batch else [words.presented(step)]
-        change = "; ".join(words.changes(i + 1, step)) or "no change"
-        return [f"{i + 1:,}", *sample, words.value(i + 1, step), change]
+        first, *more = words.changes(i + 1, step) or ["no change"]
+        opening = [f"{i + 1:,}", *sample, words.value(i + 1, step), first]
+        return [opening, *(["", "", "", change] for change in more)]
 
     outcome = {"solved": "solved in", "cycle": "a cycle after"}.get(run.stop, "cut off after")
     negate = "" if words.many else r" and negate the rows of $\omega_2$"
@@ -133,7 +134,7 @@ def working(run: PerceptronRun) -> str:
         rf"$\displaystyle X {latex.equals(run.X, words.decimal, 8)}$",
         f"Start from {', '.join(words.state(1, run.step(1).w))},"
         f" with $C {latex.equals(words.C, True)}$.",
-        markup.grid(header, map(row, shown)),
+        markup.grid(header, (row for i in shown for row in rows(i))),
         *words.ending(),
     )
 

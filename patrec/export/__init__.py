@@ -1,0 +1,1 @@
+"""The course without Python: pages, GIFs and numbered pictures."""

@@ -1,0 +1,75 @@
+"""A player's pictures and words, recorded so that a page can show them without a kernel."""
+
+import json
+from base64 import b64encode
+from collections.abc import Iterator
+from itertools import chain, zip_longest
+from typing import Any
+
+import numpy as np
+
+from patrec.views.explorer import Explorer
+from patrec.views.player import encoded, outline, words
+from patrec.views.scene import Scene
+
+SCALE = 1.75  # sharp when it fills a 1920-pixel screen
+WEBP = {"format": "webp", "quality": 70, "method": 2}
+MOST_STEPS, OPENING_STEPS = 64, 12
+MIME_TYPE = "application/vnd.patrec.player"
+
+
+def by_importance(scene: Scene, most: int) -> list[int]:
+    """Up to `most` steps: the two ends, the opening, then marks and ever wider strides in turn."""
+    last = scene.length
+    strides = np.unique(np.geomspace(1, last, 4 * most).round().astype(int))
+    later = zip_longest(_bisecting(list(scene.marks())), _bisecting(strides.tolist()), fillvalue=1)
+    opening = range(2, min(OPENING_STEPS, last) + 1)
+    everything = range(1, last + 1 if last <= most else 0)
+    chosen: dict[int, None] = {}
+    for k in chain([1, last, scene.step], opening, chain.from_iterable(later), everything):
+        chosen[int(k)] = None
+        if len(chosen) == most:
+            break
+    return list(chosen)
+
+
+def _bisecting(steps: list[int]) -> Iterator[int]:
+    """The same steps, in an order in which every beginning is spread over the whole list."""
+    stride = 1 << len(steps).bit_length()
+    while stride:
+        yield from steps[stride - 1 :: 2 * stride]
+        stride //= 2
+
+
+def recording(scene: Scene, budget: int, most: int = MOST_STEPS) -> str:
+    """HTML that holds as many of the steps, and then of their tweens, as `budget` bytes allow."""
+
+    def image(k: int, tween: int) -> str:
+        return (
+            "data:image/webp;base64," + b64encode(encoded(scene, k, tween, SCALE, **WEBP)).decode()
+        )
+
+    frames: dict[int, dict[str, Any]] = {}
+    for k in by_importance(scene, most):
+        if budget < 0 and len(frames) >= 3:
+            break
+        frames[k] = {"words": words(scene, k) | {"tweens": 0}, "images": [image(k, 0)]}
+        budget -= len(json.dumps(frames[k]))
+    for k in sorted(frames):
+        if budget > 0 and k - 1 in frames:
+            tweens = [image(k, tween) for tween in range(1, scene.tweens(k) + 1)]
+            frames[k]["images"] += tweens
+            frames[k]["words"]["tweens"] = len(tweens)
+            budget -= sum(map(len, tweens))
+    steps = sorted(frames) if len(frames) < scene.length else None
+    show = outline(scene) | {"steps": steps, "start": scene.step, "frames": frames}
+    show["marks"] = [k for k in show["marks"] if k in frames]
+    data = json.dumps(show, ensure_ascii=False).replace("</", r"<\/").replace("<!", r"\u003c!")
+    return f'<div class="patrec-recording"><script type="application/json">{data}</script></div>'
+
+
+def record_players(shell: Any, budget: int) -> None:
+    """Make this IPython shell display each player as its recording."""
+    shell.display_formatter.mimebundle_formatter.for_type(
+        Explorer, lambda explorer: {MIME_TYPE: recording(explorer.scene, budget)}
+    )

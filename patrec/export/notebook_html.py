@@ -1,0 +1,72 @@
+"""A notebook's cells as HTML that needs neither a kernel nor the network."""
+
+import html
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
+
+from nbconvert import TemplateExporter
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbformat import NotebookNode
+
+from patrec.export.frames import MIME_TYPE
+from patrec.export.page import TEMPLATES
+from patrec.views.markup import mathml
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+class _Renderer(IPythonRenderer):
+    """Jupyter's Markdown, with formulas as MathML and links led to the exported pages."""
+
+    def __init__(self, pages: Mapping[str, str], **options: Any) -> None:
+        super().__init__(escape=False, embed_images=True, anchor_link_text=" ", **options)
+        self.pages = pages
+
+    def inline_math(self, body: str) -> str:
+        return f'<span class="formula">{mathml(body)}</span>'
+
+    def block_math(self, body: str) -> str:
+        return f'<span class="equation">{mathml(body, display=True)}</span>'
+
+    def latex_environment(self, name: str, body: str) -> str:
+        if name.startswith("equation"):
+            return self.block_math(body)
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+    def block_code(self, code: str, info: str | None = None) -> str:
+        return super().block_code(code, None if info in ("answer", "working") else info)
+
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        parts = urlsplit(html.unescape(url))
+        if parts.scheme or not parts.path:
+            return super().link(text, url, title)
+        target = self.pages.get(Path(unquote(parts.path)).name)
+        fragment = f"#{parts.fragment}" if parts.fragment else ""
+        return super().link(text, quote(target) + fragment, title) if target else text
+
+
+def cells_html(book: NotebookNode, folder: Path, pages: Mapping[str, str]) -> str:
+    """`pages` gives the file name of the page for each exported notebook."""
+
+    def markdown(source: str, attachments: Any = None) -> str:
+        renderer = _Renderer(pages, path=str(folder), attachments=attachments or {})
+        return MarkdownWithMath(renderer=renderer).render(source)
+
+    exporter = TemplateExporter(
+        raw_template=(TEMPLATES / "cells.j2").read_text(encoding="utf-8"),
+        template_name="base",
+        default_preprocessors=[],
+        filters={"markdown": markdown},
+    )
+    shown = NotebookNode(book, cells=[cell for cell in book.cells if not _is_only_a_form(cell)])
+    return exporter.from_notebook_node(shown, {"player": MIME_TYPE, "widget": WIDGET_VIEW})[0]
+
+
+def _is_only_a_form(cell: NotebookNode) -> bool:
+    """Whether all that a cell gives is a widget with no picture, which is no use on a page."""
+    outputs = [output.get("data", {}) for output in cell.get("outputs", [])]
+    return bool(outputs) and all(
+        WIDGET_VIEW in data and "image/png" not in data for data in outputs
+    )

@@ -1,0 +1,69 @@
+"""`patrec.save`: one run as a page, a GIF or numbered pictures."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from patrec.data.numbers import whole_number
+from patrec.errors import InputError
+from patrec.export.frames import by_importance, recording
+from patrec.export.page import page
+from patrec.progress import progress
+from patrec.views.explorer import Explorer
+from patrec.views.scene import Scene, scene_for
+
+MOST_STEPS, MOST_CHOSEN_STEPS, PAGE_BUDGET = 200, 1000, 9_000_000
+GIF_SCALE, PNG_SCALE = 1.25, 2
+STEP_MS, TWEEN_MS, LAST_MS = 800, 70, 3000
+
+
+def save(
+    subject: Any, path: str | Path, steps: Iterable[int] | None = None, **options: Any
+) -> list[Path]:
+    """Save a run, or a player as it stands, and return the files written.
+
+    'name.html' is a stand-alone player, 'name.gif' an animation, and 'name.png' becomes name-1.png,
+    name-2.png, …, numbered by step. Of a longer run 200 steps are kept, or for pictures `steps`.
+    """
+    path = Path(path)
+    kind = path.suffix.lower()
+    if kind not in (".html", ".gif", ".png"):
+        raise InputError(f"{path}: the name must end in .html, .gif or .png")
+    if kind == ".html" and steps is not None:
+        raise InputError("steps is for .gif and .png; a page has its own way to move between them")
+    scene = subject.scene if isinstance(subject, Explorer) else scene_for(subject, **options)
+    chosen = sorted(by_importance(scene, MOST_STEPS)) if steps is None else _checked(steps, scene)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if kind == ".png":
+        digits = len(str(scene.length))
+        files = {k: path.with_stem(f"{path.stem}-{k:0{digits}}") for k in chosen}
+        for k, file in progress(files.items(), "pictures", len(files)):
+            scene.render(k, scale=PNG_SCALE).save(file)
+        return list(files.values())
+    if kind == ".gif":
+        _write_gif(scene, chosen, path)
+    else:
+        path.write_text(
+            page(path.stem, recording(scene, PAGE_BUDGET, MOST_STEPS), wide=True), "utf-8"
+        )
+    return [path]
+
+
+def _checked(steps: Iterable[int], scene: Scene) -> list[int]:
+    chosen = [
+        whole_number(k, "a step", 1, scene.length) for k in islice(steps, MOST_CHOSEN_STEPS + 1)
+    ]
+    if not 1 <= len(chosen) <= MOST_CHOSEN_STEPS:
+        raise InputError(f"steps must list from 1 to {MOST_CHOSEN_STEPS:,} step numbers")
+    return chosen
+
+
+def _write_gif(scene: Scene, steps: list[int], path: Path) -> None:
+    moments = []
+    for before, k in zip([None, *steps], steps, strict=False):
+        tweens = scene.tweens(k) if before == k - 1 else 0
+        moments += [(k, i / (tweens + 1)) for i in range(1, tweens + 2)]
+    waits = [STEP_MS if part == 1 else TWEEN_MS for _, part in moments[:-1]] + [LAST_MS]
+    images = (scene.render(*moment, GIF_SCALE) for moment in progress(moments, "GIF", len(moments)))
+    next(images).save(path, save_all=True, append_images=images, duration=waits, loop=0)

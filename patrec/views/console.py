@@ -1,0 +1,149 @@
+"""Working as plain text that any console can show."""
+
+import re
+import textwrap
+import unicodedata
+from xml.etree import ElementTree
+
+from markdown_it.tree import SyntaxTreeNode
+
+from patrec.views.document import SUBSCRIPTS, SUPERSCRIPTS, cells_of, parsed
+from patrec.views.markup import mathml
+
+WIDTH = 100
+# Console fonts often lack these, even where the encoding has them.
+PLAINER = str.maketrans(
+    {"−": "-", "‖": "||", "∥": "||", "∣": "|", "⋯": "...", "⋮": ":", "⋅": "*", "ˋ": "`"}
+    | {"\u00a0": " ", "\u2002": " ", "\u2003": "  ", "\u2009": " ", "\u2061": "", "\u2062": ""}
+)
+IN_ASCII = {
+    **{"≤": "<=", "≥": ">=", "≠": "!=", "≈": "~", "×": "x", "·": "*", "→": "->", "∈": "in"},
+    **{"…": "...", "∑": "sum", "Σ": "sum", "“": '"', "”": '"', "–": "-", "—": "-", "∞": "inf"},
+}
+RELATIONS = set("=<>≤≥≠≈∈→×")
+
+
+def plain_text(markdown: str) -> str:
+    """Markdown with LaTeX, spelled out: x1, w^T, 3/16, and matrices as blocks."""
+    return "\n\n".join(map(_block, parsed(markdown).children)) + "\n"
+
+
+def printable(text: str, encoding: str) -> str:
+    """The text with a stand-in for each character that `encoding` lacks."""
+
+    def stand_in(match: re.Match[str]) -> str:
+        character = match[0]
+        if character.encode(encoding, "ignore"):
+            return character
+        name = unicodedata.name(character, "")
+        if name.startswith("GREEK") and character not in IN_ASCII:
+            return name.split()[-1].lower().replace("lamda", "lambda")
+        return IN_ASCII.get(character) or character.encode("ascii", "backslashreplace").decode()
+
+    return re.sub(r"[^\x00-\x7f]", stand_in, _plainer(text))
+
+
+def _plainer(text: str) -> str:
+    text = re.sub(
+        f"[{''.join(map(chr, SUPERSCRIPTS))}]+", lambda m: "^" + m[0].translate(SUPERSCRIPTS), text
+    )
+    return text.translate(SUBSCRIPTS).translate(PLAINER)
+
+
+def _block(node: SyntaxTreeNode) -> str:
+    if node.type in ("fence", "code_block"):
+        return textwrap.indent(_plainer(node.content.rstrip()), "    ")
+    if node.type == "table":
+        rows = [[" ".join(_inline(cell).split()) for cell in row] for row in cells_of(node)]
+        lines = _aligned(rows, right=False)
+        return "\n".join([lines[0], "-" * min(WIDTH, max(map(_width, lines))), *lines[1:]])
+    if node.type.endswith("_list"):
+        items = (textwrap.indent(_block(item), "  ")[2:] for item in node.children)
+        return "\n".join(f"- {item}" for item in items)
+    if node.type in ("list_item", "blockquote"):
+        return "\n".join(map(_block, node.children))
+    lines = [line.rstrip() for line in _inline(node).splitlines() if line.strip()]
+    return "\n".join(
+        line
+        if line.endswith("]")
+        else textwrap.fill(
+            line, WIDTH, subsequent_indent="    ", break_on_hyphens=False, break_long_words=False
+        )
+        for line in lines
+    )
+
+
+def _inline(node: SyntaxTreeNode) -> str:
+    if node.type.startswith("math"):
+        formula = _spelled(ElementTree.fromstring(mathml(node.content.strip())))
+        return _plainer(re.sub(r"(?<=\S) {2,}(?=[^\n\]]*(\n|$))", " ", formula).strip(" "))
+    if node.type in ("softbreak", "hardbreak"):
+        return "\n" if node.type == "hardbreak" else " "
+    if node.children:
+        return re.sub(r"\]\n +(?![ \[])", "]\n", "".join(map(_inline, node.children)))
+    return _plainer(node.content)
+
+
+def _width(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+
+
+def _aligned(rows: list[list[str]], right: bool) -> list[str]:
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=False)]
+
+    def padded(cell: str, width: int) -> str:
+        room = " " * (width - _width(cell))
+        return room + cell if right else cell + room
+
+    return ["  ".join(map(padded, row, widths)).rstrip() for row in rows]
+
+
+def _tag(element: ElementTree.Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _spelled(element: ElementTree.Element) -> str:
+    """A MathML element on one line; a matrix takes lines of its own."""
+    tag, text = _tag(element), element.text or ""
+    if tag in ("mi", "mn", "mo", "mtext"):
+        return unicodedata.normalize("NFKC", text)
+    if tag == "mspace":
+        return " "
+    if tag == "mtable":
+        rows = [[_spelled(cell).strip() for cell in row] for row in element]
+        return "\n" + "".join(f"    [ {line} ]\n" for line in _aligned(rows, right=True))
+    parts = [_spelled(child) for child in element]
+    if tag == "mfrac":
+        return f"{_grouped(parts[0])}/{_grouped(parts[1])}"
+    if tag == "msqrt":
+        return f"sqrt({''.join(parts)})"
+    if tag in ("msub", "msubsup", "munder", "munderover"):
+        below = parts[1] if parts[1].isdigit() else "_" + _grouped(parts[1])
+        return parts[0] + below + "".join("^" + _grouped(above) for above in parts[2:])
+    if tag in ("msup", "mover"):
+        return f"{parts[0]}^{_grouped(parts[1])}"
+    return _in_a_row(list(zip(map(_tag, element), parts, strict=True)))
+
+
+def _grouped(text: str) -> str:
+    text = text.strip()
+    return text if re.fullmatch(r"−?[\w.#+](?:[\d.]*|\^\d+)|[a-zA-Z]+", text) else f"({text})"
+
+
+def _in_a_row(parts: list[tuple[str, str]]) -> str:
+    row, last = "", ""
+    for i, (tag, text) in enumerate(parts):
+        before = row.rstrip()[-1:]
+        follows_value = before not in {*RELATIONS, *"([{,+−"} and (before or last == "mrow")
+        if text in RELATIONS or (text in ("+", "−") and follows_value):
+            text = f" {text} "
+        elif tag == "mfrac" and any(
+            t != "mo" or s in "([" for t, s in parts[i + 1 : i + 2] if s.strip()
+        ):
+            text = f"({text})"  # (1/2)x is not 1/2x
+        elif last.startswith(("msu", "mun")) and (text[:1].isalnum() or row.endswith("log2")):
+            text = " " + text
+        elif tag == "mfrac" and before.isalnum() and row[-1] != " ":
+            text = f"({text})"
+        row, last = row + text, tag
+    return re.sub(r"[(\[](\n(?: {4}\[.*\]\n)+)[)\]]", r"\1", row)

@@ -1,0 +1,47 @@
+"""Scale numbers that can follow changing limits without the background being drawn again."""
+
+from typing import Any, Literal
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from patrec.views import style
+
+
+class Ruler(style.Labels):
+    """Takes the place of one of matplotlib's axes. Pass it to `Scene.ruled`."""
+
+    def __init__(self, ax: Axes, along: Literal["x", "y"], name: str = "", most: int = 3) -> None:
+        horizontal = along == "x"
+        super().__init__(
+            ax, shift=(0, -11) if horizontal else (-5, 0), align=0.5 if horizontal else 1
+        )
+        self.set_offset_transform(
+            ax.get_xaxis_transform() if horizontal else ax.get_yaxis_transform()
+        )
+        self.axis, self.horizontal = ax.xaxis if horizontal else ax.yaxis, horizontal
+        self.axis.set_visible(False)
+        self.locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=True)
+        place: dict[str, Any] = (
+            {"xy": (0.5, 0), "xytext": (0, -27)}
+            if horizontal
+            else {"xy": (0, 0.5), "xytext": (-38, 0), "rotation": 90 * (len(name) > 3)}
+        )
+        coordinates: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
+        ax.annotate(name, ha="center", va="center", **place, **coordinates, **style.lettering())
+
+    def values(self) -> np.ndarray:
+        low, high = self.axis.get_view_interval()
+        if self.axis.get_scale() == "log":
+            ticks = 10 ** np.arange(0, np.log10(high), np.ceil(np.log10(high) / 3.1))
+        else:
+            ticks = np.asarray(self.locator.tick_values(low, high))
+        return ticks[(low <= ticks) & (ticks <= high)]
+
+    def draw(self, renderer: Any) -> None:
+        values = self.values()
+        places = np.column_stack([values, 0 * values])
+        texts = [f"{value + 0:g}".replace("-", "−") for value in values]
+        self.put(places if self.horizontal else places[:, ::-1], texts)
+        super().draw(renderer)

@@ -1,0 +1,154 @@
+"""Exported pages, opened from disk in Chromium with every request blocked."""
+
+import re
+from contextlib import contextmanager
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from PIL import Image
+from playwright.sync_api import expect
+
+import patrec
+from patrec import examples
+from patrec.export.site import export
+from patrec.views.markup import to_html
+from patrec.views.scene import scene_for
+from tests.reference import ROOT
+
+LESSONS = sorted(path.stem for path in (ROOT / "notebooks").glob("*.ipynb"))
+PROSE = """() => {
+    const copy = document.body.cloneNode(true);
+    copy.querySelectorAll("pre, code, script").forEach((part) => part.remove());
+    return copy.textContent;
+}"""
+CLIPPED = """root => [...root.querySelectorAll("img, .patrec-caption, .patrec-bar")].filter((part) => {
+    const box = part.getBoundingClientRect();
+    return box.bottom > innerHeight + 1 || box.right > innerWidth + 1 || box.top < -1
+        || part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1;
+}).map((part) => part.className)"""
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def site(browser, tmp_path_factory):
+    return export([], tmp_path_factory.mktemp("课程 pages")).parent
+
+
+@contextmanager
+def offline(browser, file):
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    complaints = []
+
+    def block(route):
+        if route.request.url == file.as_uri():
+            return route.continue_()
+        complaints.append(route.request.url)
+        return route.abort()
+
+    page.route("**/*", block)
+    page.on("console", lambda said: said.type == "error" and complaints.append(said.text))
+    page.on("pageerror", complaints.append)
+    page.goto(file.as_uri())
+    yield page
+    page.close()
+    assert complaints == []
+
+
+def write(path, *cells):
+    nbformat.write(new_notebook(cells=list(cells)), path)
+    return path
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lesson_works_offline(browser, site, lesson):
+    file = site / f"{lesson}.html"
+    assert file.stat().st_size < 10_000_000
+    assert f'href="{file.name}"' in (site / "index.html").read_text(encoding="utf-8")
+    with offline(browser, file) as page:
+        assert re.findall(r".{0,30}(?:\\[a-zA-Z(]|\$).{0,30}", page.evaluate(PROSE)) == []
+        assert page.locator("math").count() > 0
+        assert page.locator("details").count() >= 8
+        assert page.locator("details[open], textarea, input:not([type=range])").count() == 0
+        for link in page.locator("main a:not([href^=http], [href^='#'])").all():
+            assert (site / link.get_attribute("href").partition("#")[0]).exists()
+
+        player = page.locator(".patrec-player[data-step]:not(.patrec-still)").first
+        player.focus()
+        page.keyboard.press("Home")
+        expect(player).to_have_attribute("data-step", "1")
+        first = player.locator("img").get_attribute("src")
+        page.keyboard.press("p")
+        expect(player).to_have_class(re.compile("patrec-asking"))
+        assert player.locator("img").get_attribute("src") == first
+        page.keyboard.press("PageDown")
+        expect(player).to_have_attribute("data-step", "2")
+        expect(player.locator("img")).not_to_have_attribute("src", first)
+        page.keyboard.press("p")
+
+        page.set_viewport_size({"width": 375, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 768)])
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_nothing_is_clipped_on_a_projector(browser, site, lesson, size):
+    with offline(browser, site / f"{lesson}.html") as page:
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.locator(".patrec-player[data-step]").first.wait_for()
+        for player in page.locator(".patrec-player").all():
+            player.press("f")
+            page.wait_for_function("document.fullscreenElement")
+            for key in ("Home", "PageDown", "End"):
+                page.keyboard.press(key)
+                page.wait_for_timeout(40)
+                assert player.evaluate(CLIPPED) == [], player.locator("img").get_attribute("alt")
+            page.keyboard.press("f")
+            page.wait_for_function("!document.fullscreenElement")
+
+
+@pytest.mark.browser
+def test_a_saved_page_has_the_live_formulas_and_labels_its_selection(
+    browser, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("patrec.export.saving.MOST_STEPS", 16)
+    name = "</script><img src=x>"
+    data = patrec.samples(examples.NEVER_STOPS)
+    run = patrec.ho_kashyap(patrec.samples(data.points, [name, name, "b", "b", "b"]))
+    with offline(browser, *patrec.save(run, tmp_path / "run.html")) as page:
+        expect(page.locator(".patrec-count")).to_have_text("step 1 of 100 (16 shown)")
+        page.locator("select").select_option(label="fast")
+        page.keyboard.press("Space")
+        expect(page.locator(".patrec-player")).to_have_attribute("data-step", "100")
+        assert page.evaluate(
+            """html => document.querySelector(".patrec-caption").innerHTML
+                === Object.assign(document.createElement("div"), {innerHTML: html}).innerHTML""",
+            to_html(scene_for(run).caption(100)),
+        )
+
+
+def test_a_teachers_notebook(tmp_path):
+    Image.new("RGB", (4, 4)).save(tmp_path / "photo.png")
+    text = "# 第一讲\n\n![a photo](photo.png) [elsewhere](other.ipynb) and $x^2$"
+    book = write(
+        tmp_path / "我的 课.ipynb", new_markdown_cell(text), new_code_cell("print('<b>', 6 * 7)")
+    )
+    index = export([book], tmp_path / "out")
+    page = (index.parent / "我的 课.html").read_text(encoding="utf-8")
+    assert "第一讲" in index.read_text(encoding="utf-8")
+    assert all(part in page for part in ("data:image/png", "<msup>", "&lt;b&gt; 42"))
+    assert "other.ipynb" not in page
+
+
+def test_what_cannot_be_exported_is_named_and_no_file_is_lost(tmp_path):
+    failing = write(tmp_path / "a.ipynb", new_markdown_cell("text"), new_code_cell("1 / 0"))
+    with pytest.raises(patrec.InputError, match=r"a\.ipynb, cell 2: ZeroDivisionError"):
+        export([failing], tmp_path / "out")
+    (tmp_path / "index.html").write_text("mine", encoding="utf-8")
+    with pytest.raises(patrec.InputError, match="not written by patrec"):
+        export([failing], tmp_path)
+    with pytest.raises(patrec.InputError, match="not a Jupyter notebook"):
+        export([tmp_path / "index.html"], tmp_path / "out")
+    assert (tmp_path / "index.html").read_text(encoding="utf-8") == "mine"

@@ -13,6 +13,8 @@ from patrec.trees.tree import Node, Tree
 
 BATCH = 100_000  # about this many counts are handled at a time, so that they stay in the cache
 
+FEW_VALUES = 32
+
 
 class Cuts(NamedTuple):
     """Thresholds worth scoring. Those of one node come by feature, then from the lowest."""
@@ -30,7 +32,7 @@ def grow_by_levels(
     data, x = columns.data, columns.floats
     M, nodes = len(data.classes), list[Node]()
     rows, place, width = np.arange(len(data)), np.zeros(len(data), dtype=int), 1
-    finder = Sorted(x, data.targets)
+    finder = (Tallied if Tallied.suits(x) else Sorted)(x, data.targets)
     for depth in progress(count(), "levels grown"):
         counts = np.bincount(data.targets[rows] * width + place, minlength=M * width).reshape(M, -1)
         level: list[Node] = counts.argmax(axis=0).tolist()
@@ -139,3 +141,46 @@ class Sorted:
             worthwhile[:, :-2] |= same[:, 1:]
             worthwhile[:, :-1] &= ~same
         return worthwhile
+
+
+class Tallied:
+    """For features that are a few whole numbers, like pixels: count each value, and sort nothing."""
+
+    @staticmethod
+    def suits(x: np.ndarray) -> bool:
+        return bool(x.max() - x.min() < FEW_VALUES and (x == x.round()).all())
+
+    def __init__(self, x: np.ndarray, targets: np.ndarray) -> None:
+        self.least, self.targets = x.min(), targets
+        self.V = int(x.max() - self.least) + 1
+        self.cells = (x - self.least).astype(int) * x.shape[1] + np.arange(x.shape[1])
+
+    def value(self, feature: np.ndarray, low: np.ndarray) -> np.ndarray:
+        return self.least + low
+
+    def cuts(self, rows: np.ndarray, place: np.ndarray, counts: np.ndarray) -> Iterator[Cuts]:
+        """Nodes with about as many classes go together, and absent classes take no room."""
+        V, n = self.V, self.cells.shape[1]
+        own_class = (counts > 0).cumsum(axis=0) - 1
+        nodes = np.flatnonzero(np.bincount(place))
+        nodes = nodes[np.argsort(-own_class[-1, nodes], kind="stable")]
+        rank = np.empty(counts.shape[1], dtype=int)
+        rank[nodes] = np.arange(len(nodes))
+        by_node = rank[place].argsort()
+        rows, place = rows[by_node], place[by_node]
+        ranks, y, start = rank[place], own_class[self.targets[rows], place], 0
+        while start < len(nodes):
+            M = int(own_class[-1, nodes[start]]) + 1
+            K = min(max(1, BATCH // (M * V * n)), len(nodes) - start)
+            own = slice(*ranks.searchsorted([start, start + K]))
+            cells = self.cells[rows[own]]
+            cells += ((y[own] * K + ranks[own] - start) * (V * n))[:, None]
+            tally = np.bincount(cells.ravel(), minlength=M * K * V * n).reshape(M, K, V, n)
+            below = np.tri(V) @ tally  # the counts up to each value
+            sizes = below.sum(axis=0)
+            useful = (np.diff(sizes, axis=1, prepend=0) > 0) & (sizes < sizes[:, -1:])
+            k, feature, low = np.nonzero(useful.transpose(0, 2, 1))
+            left = below.reshape(M, -1).take((k * V + low) * n + feature, axis=1)
+            right = below[:, :, -1, 0].take(k, axis=1) - left
+            yield Cuts(nodes[start + k], feature, low, left, right)
+            start += K

@@ -81,8 +81,7 @@ def optimal_tree(
     try:
         if minimize == "depth":
             search.learn(greedy, depth := greedy.depth)
-            while depth and search.is_possible(depth - 1):
-                depth -= 1
+            depth = next((d for d in range(depth) if search.is_possible(d)), depth)
             search.solve(search.sets.all, depth, inf)
         else:
             search.learn(greedy, depth)

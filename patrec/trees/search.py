@@ -9,6 +9,7 @@ The bounds rest on one fact: a subset never needs a dearer tree than the whole s
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 from math import inf
 from time import monotonic
 from typing import NamedTuple
@@ -43,21 +44,30 @@ class Search:
         self.plans: dict[int, dict[int, Plan]] = defaultdict(dict)  # by depth, then by set
         self.floors: dict[int, dict[int, int]] = defaultdict(dict)  # no tree costs less
         self.cheapest = min(prices.sample)
+        # With k leaves, the summed path is at least |S| + extra_path[k]: a balanced tree's.
+        added = (k.bit_length() for k in range(2, self.sets.N))
+        self.extra_path = [0, 0, *accumulate(added, initial=0)]
 
     def floor(self, S: int, depth: int) -> int:
-        """A lower bound on the price of S. At first it comes from the class counts alone."""
-        floors = self.floors[depth]
-        if (floor := floors.get(S)) is None:
-            error, test, _ = self.prices
-            floor = leaf = self.sets.leaf_errors(S) * error
-            if leaf and depth:
-                floor = test + S.bit_count() * self.cheapest
-            floors[S] = floor
+        """A lower bound on the price of S, from the number of leaves that it must have."""
+        error, test, _ = self.prices
+        leaves = self.sets.least_leaves(S)
+        if depth == 0 or leaves < 2:
+            floor = self.sets.leaf_errors(S) * error
+            floor = min(floor, test) if depth else floor
+        elif depth > 0 and (
+            leaves > 1 << depth or (depth == 1 and not self.sets.one_test_may_do(S))
+        ):
+            floor = error
+        else:
+            path = S.bit_count() + self.extra_path[leaves]
+            floor = (leaves - 1) * test + path * self.cheapest
+        self.floors[depth][S] = floor
         return floor
 
     def solve(self, S: int, depth: int, bound: float) -> int:
         """The least price of S if that is below `bound`; otherwise a floor of at least `bound`."""
-        floor, plans = self.floor(S, depth), self.plans[depth]
+        floor, plans = self.floors[depth].get(S) or self.floor(S, depth), self.plans[depth]
         if floor >= bound or floor == 0 or depth == 0:
             return floor
         plan = plans.get(S) or plans.setdefault(S, self.leaf(S))
@@ -82,47 +92,52 @@ class Search:
         been tried cost at least the lower one's L and the upper one's R, and may be skipped.
         """
         error, test, sample = self.prices
-        below, size, least = max(depth - 1, UNLIMITED), S.bit_count(), inf
-        floor, solve = self.floor, self.solve
+        below, size, least = max(depth - 1, UNLIMITED), S.bit_count(), self.plans[depth][S].price
+        known, floor, solve = self.floors[below].get, self.floor, self.solve
         for feature, masks in self.sets.chains:
             own = test + size * sample[feature]
+            # Each end of a gap is its place in the chain, its L, and floors for its L and its R.
             gaps = [(0, 0, 0, 0, len(masks) - 1, S, 0, 0)]
             while gaps:
-                i, low_set, low_l, low_r, j, high_set, high_l, high_r = gaps.pop()
-                between = (high_set ^ low_set).bit_count()
+                i, low, low_left, low_right, j, high, high_left, high_right = gaps.pop()
+                between, at_least = (high ^ low).bit_count(), own + low_left + high_right
                 if between < 2:
                     continue
-                # Moving one sample across mends at most one error.
-                at_least = own + max(
-                    low_l + high_r, (high_l // error + low_r // error - between) * error
-                )
+                if best > error:  # a sample that changes sides mends at most one error
+                    errors = high_left // error + low_right // error - between
+                    at_least = max(at_least, own + errors * error)
                 if at_least >= best:
-                    least = min(least, at_least)
+                    if at_least < least:
+                        least = at_least
                     continue
                 while j - i > 1:
-                    middle = (i + j) // 2
-                    L = S & masks[middle]
-                    if L == low_set:
+                    L = S & masks[middle := (i + j) // 2]
+                    if low == L:
                         i = middle
-                    elif L == high_set:
+                    elif high == L:
                         j = middle
                     else:
                         break
                 else:
                     continue
                 R = S ^ L
-                left, right = max(low_l, floor(L, below)), max(high_r, floor(R, below))
+                left, right = known(L) or floor(L, below), known(R) or floor(R, below)
+                left = low_left if left < low_left else left
+                right = high_right if right < high_right else right
+                if left > right and own + left + right < best:  # the harder side goes first
+                    left = solve(L, below, best - own - right)
                 if own + left + right < best:
-                    left = solve(L, below, best - own - high_r)
+                    right = solve(R, below, best - own - left)
                 if own + left + right < best:
-                    right = solve(R, below, best - own - low_l)
-                least = min(least, own + left + right)
-                if least < best:
-                    best = least
-                    self.plans[depth][S] = Plan(best, feature, L)
-                gaps.append((i, low_set, low_l, low_r, middle, L, left, right))
-                gaps.append((middle, L, left, right, j, high_set, high_l, high_r))
-        return min(least, self.plans[depth][S].price)
+                    left = solve(L, below, best - own - right)
+                if own + left + right < least:
+                    least = own + left + right
+                    if least < best:
+                        best = least
+                        self.plans[depth][S] = Plan(best, feature, L)
+                gaps.append((i, low, low_left, low_right, middle, L, left, right))
+                gaps.append((middle, L, left, right, j, high, high_left, high_right))
+        return least
 
     def best_stump(self, S: int) -> Plan:
         """The best tree of at most one test. NumPy counts the errors of all thresholds at once."""

@@ -6,8 +6,8 @@ import re
 from patrec.data.sample_set import Samples
 from patrec.data.typed import plain
 
-KEYWORDS = r"if|elif|else|otherwise|then|or|class|return"
-_BARE = re.compile(rf"(?!.*\b({KEYWORDS})\b)[^\W_][\w./%]*( [\w./%]+)*", re.IGNORECASE)
+_KEYWORD = r"\b((if|elif|else|otherwise|then|class|return)\b|如果|若|则|否则)"
+_BARE = re.compile(rf"(?!.*{_KEYWORD})[^\W_][\w./%]*( [\w./%]+)*(?<!\.)", re.IGNORECASE)
 
 
 def spelled(name: object) -> str:

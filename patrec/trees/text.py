@@ -14,7 +14,7 @@ from patrec.trees.tree import Tree
 
 MOST_CHARACTERS, LONGEST_LINE = 50_000_000, 100_000
 MARGIN = re.compile(r"(?:[\s|│├└─•]+|-{2,}(?!>)|[-*] (?![^<>≤≥=]*[-+*]))*")
-ARROW = re.compile(r"-+>|=>|[→⇒:]|\bthen\b|则", re.IGNORECASE)
+ARROW = re.compile(r"-+>|=>|[→⇒:]|\bthen\b|(?<=[ ,])则", re.IGNORECASE)
 COMPARES = re.compile(r"[<>=≤≥≠≦≧⩽⩾]")
 OPENING = re.compile(r"(?:(?:else +if|elif|if)\b|如果|若)\s*", re.IGNORECASE)
 OTHERWISE = re.compile(r"(?:(?:else|otherwise)\b|否则|其他(?= *[:→]))(?! +if\b)", re.IGNORECASE)

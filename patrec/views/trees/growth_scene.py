@@ -125,14 +125,14 @@ class OptimalScene(StepScene):
 
 class GrowthScene(StepScene):
     run: GreedyRun
-    size = (9.2, 5.6)
+    size = (9.2, 5.4)
     floor = 0.27
 
     def build(self) -> None:
         super().build()
-        self.scores = ax = style.add_axes(self.figure, (0.075, 0.05, 0.36, 0.19))
+        self.scores = ax = style.add_axes(self.figure, (0.085, 0.05, 0.36, 0.19))
         ax.set(xlim=(0, 1), ylim=(-0.06, 1.35), xticks=[], yticks=[0])
-        ax.set_ylabel("score", **style.lettering())
+        ax.text(-0.03, 1.45, "score", ha="right", va="center", **style.lettering(fontsize=11))
         self.stems = self.moving(ax.add_collection(LineCollection([], colors=style.GREY), False))
         self.dots = self.moving(ax.plot([], [], "o", color=style.INK, ms=4)[0])
         look = {"color": style.ACCENT, "mec": style.INK, "ms": 9, "mew": 1}

@@ -28,7 +28,7 @@ class TreeView:
         pitch = (0.815 - floor) / count
         for i in range(count):
             place = (
-                0.075,
+                0.085,
                 floor + 0.11 + pitch * (count - 1 - i),
                 0.36,
                 pitch - 0.065 * hidden - 0.015,
@@ -36,7 +36,9 @@ class TreeView:
             ax = style.add_axes(figure, place, ticks=6)
             self.partitions.append(Partition(ax, data, axes, scene.moving))
             if hidden:
-                title = f"where {self.slabs[i][0]}" if self.slabs else "a slice; dots lie off it"
+                title = (
+                    f"where {self.slabs[i][0]}" if self.slabs else "a slice; grey dots lie off it"
+                )
                 ax.set_title(title, y=1, pad=4, **style.lettering(fontsize=11))
             if i < count - 1:
                 ax.set_xlabel("")

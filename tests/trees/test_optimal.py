@@ -1,0 +1,117 @@
+from fractions import Fraction
+from functools import cache
+from itertools import count
+
+import numpy as np
+import pytest
+
+import patrec
+from patrec import InputError, examples
+from patrec.trees import Programme
+from tests.reference import cases, worked
+
+COSTS = [Fraction(1, 2), 3, 0]
+
+
+def all_trees(data):
+    """(errors, tests, depth, summed path, cost) of every tree, by brute force on tuples."""
+    x, y = data.values.tolist(), data.targets.tolist()
+
+    @cache
+    def trees(S):
+        labels = [y[i] for i in S]
+        found = {(len(S) - max(map(labels.count, labels)), 0, 0, 0, 0)}
+        for j, worded in enumerate(data.categorical if len(set(labels)) > 1 else ()):
+            for v in {x[i][j] for i in S}:
+                L = tuple(i for i in S if (x[i][j] == v if worded else x[i][j] <= v))
+                if R := tuple(i for i in S if i not in L):
+                    n, c = len(S), len(S) * float(COSTS[j])
+                    found |= {
+                        (e + E, 1 + t + T, 1 + max(d, D), n + p + P, c + q + Q)
+                        for e, t, d, p, q in trees(L)
+                        for E, T, D, P, Q in trees(R)
+                    }
+        return found
+
+    return trees(tuple(range(len(x))))
+
+
+def measures(tree):
+    cost = tree.cost(COSTS[: len(tree.data.features)]) * len(tree.data)
+    return tree.errors(), tree.n_tests, tree.depth, tree.summed_path, cost
+
+
+@pytest.mark.parametrize("wide", [0, 10**9])
+def test_every_criterion_and_tie_against_brute_force(random_samples, monkeypatch, wide):
+    monkeypatch.setattr("patrec.trees.subsets.WIDE", wide)
+    for seed in range(30):
+        n = 2 + seed % 2
+        data = random_samples(seed, 10 - n, n, 2 + seed % 3, 3 + seed % 4, worded=seed % 5 == 0)
+        every = all_trees(data)
+        for aim, place in {"nodes": 1, "depth": 2, "mean_depth": 3, "cost": 4}.items():
+            run = patrec.optimal_tree(data, aim, costs=COSTS[:n] if aim == "cost" else None)
+            ranks = [(m[0], m[place], m[1], m[3]) for m in (measures(run.tree), *every)]
+            assert run.proven_optimal and ranks[0] == min(ranks[1:]), (seed, aim)
+        for depth in range(4):
+            found = measures(patrec.optimal_tree(data, "errors", depth).tree)
+            best = min((m[0], m[1], m[3]) for m in every if m[2] <= depth)
+            assert (found[0], found[1], found[3]) == best and found[2] <= depth, (seed, depth)
+
+
+def test_the_bounds_lose_nothing_against_the_full_table(random_samples):
+    for seed in range(12):
+        data = random_samples(seed, 20, 2, 2 + seed % 3, [7, 100][seed % 2])
+        trees = [patrec.optimal_tree(data, aim).tree for aim in ("nodes", "depth", "mean_depth")]
+        found = [trees[0].n_tests, trees[1].depth, trees[2].summed_path]
+        assert found == [Programme(data, aim).value for aim in ("nodes", "depth", "mean_depth")]
+
+
+def test_each_criterion_wants_another_tree():
+    (case,) = worked("trees")
+    runs = [patrec.optimal_tree(case["samples"], aim) for aim in ("nodes", "depth", "mean_depth")]
+    assert [run.value for run in runs] == [
+        2 * case["fewest_tests"] + 1,
+        case["least_depth"],
+        Fraction(case["least_mean_depth"]),
+    ]
+    for run in runs:
+        found = [run.tree.n_tests, run.tree.depth, run.tree.summed_path]
+        assert found in case["undominated (tests, depth, summed path)"]
+
+
+@pytest.mark.parametrize(
+    ("name", "depth"), [("iris", 2), ("iris", 3), ("wine", 2), ("wine", 3), ("breast_cancer", 2)]
+)
+def test_fewest_errors_match_contree(name, depth):
+    data = getattr(examples, name)()
+    run = patrec.optimal_tree(data, "errors", depth, time_limit=None)
+    greedy = patrec.grow_tree(data, max_depth=depth)
+    assert (
+        f"{run.errors()} ({greedy.errors()})"
+        == cases("worked-examples")["trees"][-1][name][str(depth)]
+    )
+
+
+@pytest.mark.parametrize("aim", ["nodes", "depth", "mean_depth"])
+def test_at_the_time_limit_the_best_tree_so_far_comes_back(random_samples, monkeypatch, aim):
+    clock = count()
+    for module in ("optimal", "search"):
+        monkeypatch.setattr(f"patrec.trees.{module}.monotonic", lambda: next(clock))
+    data = random_samples(0, 80, 3, 2, 1000)
+    run, greedy = patrec.optimal_tree(data, aim, time_limit=300), patrec.grow_tree(data).tree
+    assert (run.stop, run.proven_optimal, run.errors()) == ("time limit", False, 0)
+    assert run.value <= (greedy.n_nodes if aim == "nodes" else getattr(greedy, aim))
+    assert "Not proven optimal" in patrec.working(run)
+
+
+def test_what_cannot_be_done_is_refused():
+    with pytest.raises(InputError, match="no error-free tree has a depth of 2"):
+        patrec.optimal_tree(examples.THIRTEEN, "nodes", max_depth=2)
+    with pytest.raises(InputError, match="go together"):
+        patrec.optimal_tree(examples.XOR, "cost")
+    with pytest.raises(InputError, match="x2 is negative"):
+        patrec.optimal_tree(examples.XOR, "cost", costs={"x2": -1})
+    with pytest.raises(InputError, match="'x3', which is not a feature"):
+        patrec.optimal_tree(examples.XOR, "cost", costs={"x3": 1})
+    with pytest.raises(InputError, match="too many"):
+        patrec.optimal_tree(patrec.samples(np.arange(6000), np.arange(6000) % 2))

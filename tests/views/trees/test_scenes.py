@@ -1,0 +1,171 @@
+import numpy as np
+import pytest
+
+import patrec
+from patrec import InputError, examples
+from patrec.data.reading import labelled
+from patrec.trees import course_tree
+from patrec.views.markup import to_html
+from patrec.views.scene import Pointer, scene_for
+
+FIVE = "ω1: {(1 1)T, (3 3)T, (4 1)T}  ω2: {(2 2)T, (1 3)T}"
+WORDS = labelled(
+    [["<b>晴", "$a$", 1], ["<b>晴", "b", 2], ["rain", "$a$", 3], ["fog", "b", 1], ["rain", "b", 5]],
+    ["<i>", "<i>", "no", "maybe", "<i>"],
+    ["sky", "$x$", "hours"],
+)
+SUBJECTS = {
+    "growth": lambda: (patrec.grow_tree(examples.THIRTEEN), {}),
+    "line": lambda: (patrec.grow_tree(examples.ON_A_LINE), {}),
+    "leaf": lambda: (patrec.grow_tree(examples.XOR, max_depth=0), {}),
+    "words": lambda: (patrec.grow_tree(WORDS, "gain_ratio", multiway=True), {}),
+    "optimal": lambda: (patrec.optimal_tree(examples.CUBE), {}),
+    "probe": lambda: (course_tree(), {"point": (1, 3, 2)}),
+    "word probe": lambda: (patrec.grow_tree(WORDS), {"point": ["snow", "b", 1]}),
+    "build": lambda: (patrec.grow_tree(FIVE), {"view": "build"}),
+    "compare": lambda: (patrec.grow_tree(FIVE), {"view": "compare"}),
+    "table": lambda: (patrec.optimal_tree(FIVE), {"view": "table"}),
+}
+pytestmark = pytest.mark.filterwarnings("ignore:Glyph")
+
+
+def at(ax, phase, *point):
+    return Pointer(phase, *(ax.transData - ax.figure.transFigure).transform(point))
+
+
+@pytest.mark.parametrize("name", SUBJECTS)
+def test_every_step_and_control(name):
+    subject, options = SUBJECTS[name]()
+    explorer = patrec.explore(subject, **options)
+    scene = explorer.scene
+    pictures = [scene.render(k).tobytes() for k in range(1, scene.length + 1)]
+    assert len(set(pictures)) == scene.length and scene.render(1).tobytes() == pictures[0]
+    for k in range(1, scene.length + 1):
+        html = to_html(scene.caption(k) + (scene.question(k) if k > 1 else ""))
+        assert "<b>" not in html and "<i>" not in html and scene.alt(k)
+    for label in list(explorer.controls):
+        control = next((c for c in scene.controls() if c.label == label), None)
+        if control is None or control.value == "":
+            continue
+        choices = getattr(control.options, "values", lambda c=control: c.options)()
+        flipped = not control.value if isinstance(control.value, bool) else control.value
+        for value in list(choices)[-2:] or [flipped]:
+            control.apply(value)
+            scene.render(scene.length)
+            assert scene.caption(scene.length)
+            assert {c.label: c.value for c in scene.controls()}[
+                label
+            ] == value or label == "example"
+    names = {"patrec": patrec, "tree": getattr(scene, "tree", None)}
+    exec(scene.code(), names)
+
+
+def test_growth_shows_only_what_has_happened():
+    scene = scene_for(patrec.grow_tree(examples.THIRTEEN))
+    scene.render(1)
+    assert scene.view.diagram.labels.texts == ["x₁ ≤ 3.5", "?", "?"]
+    assert sorted(scene.view.partitions[0].names.texts) == ["n₂", "n₃"]
+    assert len(scene.dots.get_xdata()) == 9 and "0.198" in scene.score_labels.texts
+    scene.render(3)
+    assert len(scene.tied.get_xdata()) == 2 and "ties with x₂ ≤ 4.5" in scene.caption(3)
+
+
+def test_dragging_a_sample_regrows_the_tree():
+    scene = scene_for(patrec.grow_tree(examples.SQUARE))
+    scene.pointer(at(scene.editable, "down", 1, 1))
+    assert scene.pointer(at(scene.editable, "move", -1, 1))
+    assert scene.run.tree.n_tests == 2 and scene.run.errors() == 0
+
+
+@pytest.mark.parametrize("kind", ["threshold", "linear", "potential"])
+def test_the_regions_drawn_are_those_of_predict(kind):
+    data = patrec.samples(examples.NARROW_GAP)
+    if kind == "potential":
+        d = patrec.potential(data, patrec.Gaussian(1))
+        tree = patrec.read_tree("d ≥ 0:\n x1 ≤ 3: ω1\n else: ω2\nelse: ω2", data, d=d)
+    else:
+        tree = patrec.grow_tree(data, linear=kind == "linear").tree
+    scene = scene_for(tree)
+    scene.render(1)
+    partition = scene.view.partitions[0]
+    points = np.random.default_rng(0).uniform(*partition.ax.viewLim.get_points(), (500, 2))
+    leaves = [node for node in partition.regions if node not in tree.tests]
+    for leaf, path in zip(leaves, partition.fills.get_paths(), strict=True):
+        wrong = path.contains_points(points) != (tree.ends(points) == leaf)
+        assert wrong.sum() <= (0 if kind == "threshold" else 4)
+
+
+def test_the_probe_lights_its_path_in_either_slab():
+    scene = scene_for(course_tree())
+    assert [p.ax.get_title() for p in scene.view.partitions] == ["where x₃ ≤ 4", "where x₃ > 4"]
+    for panel, leaf in enumerate(["t₄", "t₅"]):
+        assert scene.pointer(at(scene.view.partitions[panel].ax, "down", 3, 7))
+        scene.render(scene.step)
+        assert f"**{leaf}** decides" in scene.caption(scene.step)
+        assert [star.get_visible() for star in scene.stars] == [panel == 0, panel == 1]
+        assert list(scene.view.diagram.branches.get_linewidths()).count(4) == 2
+
+
+def test_building_and_undoing():
+    explorer = patrec.explore(patrec.grow_tree(examples.XOR), view="build")
+    scene, ax = explorer.scene, explorer.scene.view.partitions[0].ax
+    explorer.point(at(ax, "down", 0.2, 0))
+    explorer.point(at(ax, "down", 0, 0))
+    assert "do not differ in x₁" in explorer.message.value and scene.tree.n_tests == 1
+    explorer.controls["cut on"].value = 1
+    for x in (0, 1):
+        explorer.point(at(ax, "down", x, 0.7))
+    assert scene.tree == patrec.grow_tree(examples.XOR).tree
+    assert "no tree beats yours" in scene.caption(1)
+    explorer.controls["undo"].click()
+    assert (scene.tree.n_tests, len(scene.wrong.get_xdata())) == (2, 1)
+
+
+def test_all_four_trees_follow_a_point_dragged_in_any_panel():
+    scene = scene_for(patrec.grow_tree(examples.THIRTEEN), view="compare")
+    assert [tree.summed_path for tree in scene.trees] == [39, 37, 39, 36]
+    scene.pointer(at(scene.partitions[2].ax, "down", 2, 3))
+    assert scene.pointer(at(scene.partitions[2].ax, "move", 0, 3))
+    scene.render(1)
+    assert all(tree.predict([0, 3]) == [2] for tree in scene.trees)
+    assert scene.diagrams[1].notes.texts[0].startswith(f"{scene.trees[1].n_nodes} nodes")
+
+
+@pytest.mark.parametrize("aim", ["nodes", "depth", "mean_depth"])
+def test_the_table_ends_in_the_optimum(aim):
+    run = patrec.optimal_tree(FIVE, aim)
+    scene = scene_for(run, view="table")
+    scene.render(scene.length)
+    value = {"nodes": run.tree.n_tests, "depth": run.tree.depth}.get(aim, run.tree.summed_path)
+    assert scene.cells.texts[-3::2] == ["{1, 2, 3, 4, 5}", str(value)]
+
+
+def test_large_trees_are_folded_around_the_node_in_focus():
+    chain = patrec.samples(np.arange(300), np.arange(300) % 2)
+    many = labelled([[f"v{i}"] for i in range(60)], np.arange(60) % 3)
+    for run in map(
+        lambda data: patrec.grow_tree(data, multiway=True), [examples.digits(), chain, many]
+    ):
+        scene = scene_for(run)
+        scene.render(scene.length)
+        shown = scene.view.diagram.shown
+        assert len(shown) <= 23 and run.steps[-1].node in shown
+
+
+def test_wrong_options_are_explained():
+    run = patrec.grow_tree(examples.iris())
+    assert scene_for(run, axes=["petal width", "sepal width"]).axes == (3, 1)
+    for options in ({"view": "3d"}, {"axes": ["petal width", "x"]}, {"view": "compare"}):
+        with pytest.raises(InputError, match=r"view|axes"):
+            scene_for(run, **options)
+
+
+def test_the_working_is_a_gain_table():
+    text = patrec.working(patrec.grow_tree(examples.THIRTEEN))
+    assert "| **x₁ ≤ 3.5** | **yes (1, 1, 5), no (5, 0, 1)** | **0.3700** | **0.1981** |" in text
+    assert "It ties with" in text
+    assert "No split gains anything" in patrec.working(patrec.grow_tree(examples.XOR))
+    assert "36/13 ≈ 2.77" in patrec.working(patrec.optimal_tree(examples.THIRTEEN, "mean_depth"))
+    assert len(patrec.working(patrec.grow_tree(examples.digits()))) < 12_000
+    for result in (run := patrec.grow_tree(WORDS, multiway=True), run.tree.path(["x", "b", 1])):
+        assert "<b>" not in to_html(patrec.working(result))

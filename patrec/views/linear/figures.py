@@ -11,7 +11,7 @@ from patrec.data.numbers import number_array
 from patrec.data.reading import samples
 from patrec.data.sample_set import Samples
 from patrec.errors import InputError
-from patrec.linear.discriminant import augmented, sample_matrix
+from patrec.linear.discriminant import augmented, misplaced, sample_matrix
 from patrec.linear.ho_kashyap import HoKashyapRun, least_squares, raised_margins
 from patrec.linear.separability import separability
 from patrec.views import style
@@ -37,6 +37,7 @@ def curves(
         }
         across = np.arange(1, len(y) + 1) if x is None else x
         ax.plot(across, np.array(y, dtype=float), ls=dashes, lw=2, ms=5, label=name, **look)
+    ax.locator_params(axis="y", integer=False)
     for letter in log:
         ax.set(**{f"{letter}scale": "log"})
         getattr(ax, f"{letter}axis").set_major_formatter("{x:,.10g}")
@@ -96,12 +97,12 @@ def solution_cone(data: Any) -> Picture:
     if separability(data).separable:
         cone = common_part(view, np.column_stack([X, np.zeros(len(X))]))
         ax.fill(*cone.T, color=PALE_GREEN, lw=0, zorder=0)
-        _write(ax, 1.1 * cone[cone.any(axis=1)].mean(axis=0), "solutions")
+        _write(ax, 0.9 * cone[cone.any(axis=1)].mean(axis=0), "solutions")
     return picture
 
 
 def fitted_lines(run: HoKashyapRun, *steps: int) -> Picture:
-    """For one feature: d(x) at these steps, as a line fitted to the targets ±b."""
+    """For one feature: d(x) at these steps, fitted to the targets ±b. A wrong sign is ringed."""
     data = _on_a_line(run.data)
     x, signs = data.points[:, 0], data.signs("this picture")
     targets = [signs * run.step(k).b.astype(float) for k in steps]
@@ -116,7 +117,9 @@ def fitted_lines(run: HoKashyapRun, *steps: int) -> Picture:
         ax.axline((0, offset), slope=slope, color=style.INK, lw=2)
         colours = np.where(run.step(k).e > 0, style.ACCENT, style.GREY).tolist()
         ax.vlines(x, target, slope * x + offset, colors=colours, lw=3)
-        SamplePlot(ax, data).put(np.column_stack([x, target]), data.targets)
+        plot, wrong = SamplePlot(ax, data), misplaced(data, run.step(k).w)
+        plot.put(np.column_stack([x, target]), data.targets)
+        plot.ring().set_data(x[wrong], slope * x[wrong] + offset)
     return picture
 
 

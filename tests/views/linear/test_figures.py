@@ -72,7 +72,9 @@ def test_the_cone_holds_exactly_the_solutions():
 def test_each_fitted_line_is_the_least_squares_line_of_its_targets():
     run = patrec.ho_kashyap("ω1: {(3)T, (4)T, (10)T}  ω2: {(0)T, (1)T, (2)T}")
     for ax, far_target in zip(drawn(figures.fitted_lines(run, 1, 2)), [1, 37 / 19], strict=True):
-        x, targets = np.vstack([marked(ax, "o"), marked(ax, "s")]).T
+        circles, squares, rings = (line.get_xydata() for line in ax.lines[-3:])
+        x, targets = np.vstack([circles, squares]).T
+        assert rings[:, 0].tolist() == ([3] if far_target == 1 else [])
         assert np.allclose(targets, [1, 1, far_target, -1, -1, -1])
         fitted = np.array(ax.collections[0].get_segments())[:, 1, 1]
         assert np.allclose(fitted, np.polyval(np.polyfit(x, targets, 1), x))

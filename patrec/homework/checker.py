@@ -16,8 +16,8 @@ JUDGES = {
     "perceptron": ("perceptron", "PerceptronJudge"),
     "ho_kashyap": ("ho_kashyap", "HoKashyapJudge"),
     "potential": ("potentials", "PotentialJudge"),
-    "grow_tree": ("trees", "GreedyJudge"),
-    "optimal_tree": ("trees", "OptimalJudge"),
+    "grow_tree": ("greedy_trees", "GreedyJudge"),
+    "optimal_tree": ("optimal_trees", "OptimalJudge"),
 }
 
 

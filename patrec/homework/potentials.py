@@ -142,7 +142,7 @@ class PotentialJudge(CorrectionJudge):
     def _value_line(self, statement: Statement, written: int, sample: int) -> Line:
         k, piece = self._before(written), statement.result(False)
         i = self.row_named(sample)
-        typed, name = _number(piece, self._named(i)), subscripted(statement.label)
+        typed, name = piece.number(self._named(i)), subscripted(statement.label)
         hint = f"Put the coordinates of sample {i + 1} into your $K_{{{written}}}(x)$."
         line = Line("right", f"${name} = {piece.latex(False)}$", hint, step=k)
         if sample == k != i + 1 or (sample == k and not typed.agrees(self.beliefs(k)[0].state[i])):
@@ -186,7 +186,7 @@ class PotentialJudge(CorrectionJudge):
     def _hill_line(self, statement: Statement, at: str, centre: int) -> Line:
         piece, j = statement.result(False), self.row_named(centre)
         place = self.row_named(int(at)) if at else ...
-        typed = _number(piece, self._named(place)) if at else self._function(piece)
+        typed = piece.number(self._named(place)) if at else self._function(piece)
         name = subscripted(statement.label)
         hint = f"Put the coordinates of sample {j + 1} into the potential, in place of its centre."
         line = Line("right", f"${name} = {piece.latex(False)}$", hint)
@@ -206,7 +206,7 @@ class PotentialJudge(CorrectionJudge):
 
     def _r_line(self, statement: Statement, k: int) -> Line:
         piece, i = statement.result(False), self.presented(k)
-        typed, omega = _number(piece, None), self.run.data.targets[i] + 1
+        typed, omega = piece.number(), self.run.data.targets[i] + 1
         own = [self.claims.get(k, {}).get(..., belief.state[i]) for belief in self.beliefs(k)]
         own += [belief.state[i] for belief in self.beliefs(k)]
         hint = (
@@ -268,7 +268,7 @@ class PotentialJudge(CorrectionJudge):
             from patrec.views.homework.figures import function_picture
 
             return function_picture(
-                run.data, lambda at: piece.values_at(at, self._anywhere(at)).value
+                run.data, lambda at: piece.values_at(at, self._anywhere(at)).value, wrong
             )
 
         if not len(wrong):
@@ -309,13 +309,6 @@ class PotentialJudge(CorrectionJudge):
             others = self.truth(len(self.run.steps) + 1).state - self.truth(k + 1).state
             for name, belief in self.mistaken(self.truth(k), self.presented(k)):
                 yield name, belief.state + others
-
-
-def _number(piece: Piece, names: Any) -> Typed:
-    typed = piece.value(False, names)
-    if np.ndim(typed.value):
-        raise Unreadable(piece.offset, "one number is expected here")
-    return typed
 
 
 def _cleaned(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:

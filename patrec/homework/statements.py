@@ -44,6 +44,12 @@ class Piece(NamedTuple):
             raise Unreadable(self.offset, "this is too large, or is not a number")
         return typed
 
+    def number(self, names: Callable[..., Any] | None = None) -> Typed:
+        typed = self.value(False, names)
+        if np.ndim(typed.value):
+            raise Unreadable(self.offset, "one number is expected here")
+        return typed
+
     def values_at(self, points: np.ndarray, names: Callable[..., Any] | None = None) -> Typed:
         """A formula in x1, x2, … at each point. Where it is 0/0, as sin(r)/r is, its limit."""
 

@@ -1,0 +1,102 @@
+"""Judging an optimal tree, and lines of its recurrence such as  tests(1, 2, 5) = 2."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from patrec.homework.feedback import Line
+from patrec.homework.grammar import Unreadable
+from patrec.homework.judge import equals
+from patrec.homework.statements import Statement
+from patrec.homework.tree_answers import TreeJudge
+from patrec.trees.optimal import measure
+from patrec.trees.programme import RECURRENCES, Programme
+from patrec.trees.rules import OnOneFeature
+from patrec.trees.tree import Tree
+from patrec.views.trees.words import MEASURES
+
+MOST_SAMPLES = 20
+_MEASURES = {recurrence.__name__: name for name, recurrence in RECURRENCES.items()}
+_LABEL = re.compile(r"(tests|depth|path)(?:\((?:[SD]|((?:x?\d{1,6},?)+))\))?")
+_RULES = {
+    "tests": r"$\mathrm{tests}(S) = 1 + \min[\mathrm{tests}(L) + \mathrm{tests}(R)]$",
+    "depth": r"$\mathrm{depth}(S) = 1 + \min\max[\mathrm{depth}(L), \mathrm{depth}(R)]$",
+    "path": r"$\mathrm{path}(S) = \lvert S \rvert + \min[\mathrm{path}(L) + \mathrm{path}(R)]$",
+}
+
+
+@lru_cache(maxsize=16)
+def programme(run: Any, name: str) -> Programme:
+    return Programme(run.data, _MEASURES[name])
+
+
+class OptimalJudge(TreeJudge):
+    labels = "tests(1, 2, 5), depth(3, 4), path(S), with the samples by number"
+    vocabulary = "tests|depth|path"
+
+    def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
+        super().__init__(run, conventions)
+        self.written: dict[tuple[str, int], float] = {}
+
+    def statement(self, statement: Statement) -> Line | None:
+        first, N = statement.sides[0], len(self.run.data)
+        found = _LABEL.fullmatch(
+            re.sub(r"(?<=\d) +(?=[x\d])", ",", first.text)
+            .translate(_BARE)
+            .lower()
+            .replace("(s)", "")
+            .replace("(d)", "")
+        )
+        if not found:
+            return None
+        name, numbers = found[1], sorted(set(map(int, re.findall(r"\d+", found[2] or ""))))
+        if N > MOST_SAMPLES or not all(1 <= i <= N for i in numbers):
+            cause = f"samples are numbered from 1 to {N}, and such lines are checked for up to {MOST_SAMPLES}"
+            raise Unreadable(first.offset, cause)
+        table, piece = programme(self.run, name), statement.sides[-1]
+        S, typed = sum(1 << (i - 1) for i in numbers) or table.sets.all, piece.number()
+        label = rf"\mathrm{{{name}}}({', '.join(map(str, numbers)) or 'S'})"
+        hint = f"{_RULES[name]}, over all splits of $S$. A pure set has the value 0."
+        line = Line("right", f"${label} = {piece.latex(False)}$", hint)
+        if not typed.agrees(table.least(S)):
+            own = self._own(name, S, {})
+            line.mark, line.expected = "follows" if typed.agrees(own) else "slip", f"${own:g}$"
+        self.written[name, S] = float(typed.value)
+        return line
+
+    def _own(self, name: str, S: int, known: dict[int, Any]) -> Any:
+        """The recurrence at S, with the values that the student gave to smaller sets."""
+        table = programme(self.run, name)
+
+        def value(part: int) -> Any:
+            return self.written.get((name, part), self._own(name, part, known))
+
+        if S not in known:
+            splits = [] if table.is_pure(S) else table.sets.splits(S)
+            values = (table.recurrence(S.bit_count(), value(L), value(R)) for _, L, R in splits)
+            known[S] = min(values, default=0)
+        return known[S]
+
+    def compared(self, tree: Tree) -> tuple[Any, str] | None:
+        run, name = self.run, self.run.settings["minimize"]
+        if tree.errors() > run.tree.errors():
+            return None
+        if any(
+            rule.n_branches > 2 or not isinstance(rule, OnOneFeature)
+            for rule in tree.tests.values()
+        ):
+            return (
+                "valid",
+                "It classifies as well, but each test should ask yes or no of one feature.",
+            )
+        value = measure(tree, name, run.settings["costs"])
+        if value <= run.value:
+            return "correct", f"It has the {MEASURES[name]}."
+        return "valid", (
+            f"It classifies as well, but it does not have the {MEASURES[name]}: its value is"
+            f" $v {equals(float(value))}$, and less is possible."
+        )
+
+
+_BARE = str.maketrans("", "", " _{}\\")

@@ -1,0 +1,94 @@
+"""What a label such as  Gain(Humidity | Outlook = Sunny)  or  H(n2)  refers to."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from patrec.errors import InputError
+from patrec.trees.conditions import SIGN, Vocabulary
+from patrec.trees.rules import Category, Rule
+from patrec.trees.tree import Tree
+
+# The order matters: 'gain ratio' before 'gain'.
+KINDS = {
+    "ratio": r"gain[ _]?ratio|g_?r|(?:信息)?增益[率比]",
+    "information": r"split[ _]?info(?:rmation)?|iv|h_?a|固有值",
+    "gain": r"(?:info(?:rmation)?[ _]?|gini[ _]?)?gain|ig|g|(?:Δ|delta ?)(?:gini|h|i)|(?:信息)?增益",
+    "after": r"after|remaining|remainder|gini[ _]?index|条件熵",
+    "gini": r"gini|基尼(?:指数|系数|值)?",
+    "entropy": r"entropy|ent|info|h|(?:信息|经验)?熵",
+}
+VOCABULARY = "|".join(KINDS.values())
+
+
+class Reference(NamedTuple):
+    """A quantity, and the samples and the split that its arguments name."""
+
+    kind: str
+    node: np.ndarray | None  # a mask of samples, if the label names a node
+    conditions: list[tuple[Rule, int]]  # each a rule, and the branch that is meant
+    feature: int | None
+    split: int  # which of the conditions would be the split, if there is no feature
+
+
+class Labels:
+    def __init__(self, tree: Tree) -> None:
+        self.tree, self.data = tree, tree.data
+        self.words = Vocabulary(tree.data, {})
+        self.nodes = {name: node for node, name in tree.names.items()}
+
+    def mask(self, node: int) -> np.ndarray:
+        return np.isin(np.arange(len(self.data)), self.tree.rows(node))
+
+    def reference(self, label: str) -> Reference | None:
+        """None if the name is not known. Raises InputError for an argument that is not."""
+        call = re.fullmatch(r"\\?([^(\[]+?) *(?:[(\[](.*)[)\]])?", label, re.DOTALL)
+        name = re.sub(r"[{}]", "", call[1]) if call else ""
+        kind = next((kind for kind, names in KINDS.items() if re.fullmatch(names, name, re.I)), "")
+        if not call or not kind:
+            return None
+        inside = self.words.without_quotes(re.sub(r"\\leq?(?![a-z])", "≤", call[2] or ""))
+        node, feature, conditions = None, None, []
+        for argument in filter(None, map(str.strip, re.split(r"[,;|]| and | at |且", inside))):
+            if SIGN.search(argument):
+                conditions.append(self.condition(argument))
+            elif (j := self._feature(argument)) is not None:
+                feature = j
+            elif (plain := re.sub(r"[_{} ]", "", argument)) in self.nodes:
+                node = self.mask(self.nodes[plain])
+            elif plain.lower() not in ("d", "s", "root"):
+                conditions.append(self.value(argument))
+            elif plain.lower() == "root":
+                node = self.mask(0)
+        first_is_split = "|" in inside and SIGN.search(inside.partition("|")[0])
+        return Reference(kind, node, conditions, feature, 0 if first_is_split else -1)
+
+    def _feature(self, typed: str) -> int | None:
+        try:
+            return self.words.feature(typed)
+        except InputError:
+            return None
+
+    def condition(self, typed: str) -> tuple[Rule, int]:
+        kind, rule, branch, j, value = self.words.condition(" ".join(typed.split()))
+        others = frozenset(self.words.categories.get(j, ())) - {value}
+        return (rule, branch) if rule else (Category(j, (value,), others), int(kind == "≠"))
+
+    def value(self, typed: str) -> tuple[Rule, int]:
+        """The condition that 'Sunny' or 'S_sunny' stands for."""
+        bare = re.sub(r"[_{} ]", "", typed).casefold()
+        found = [
+            Category(j, (value,), frozenset(values) - {value})
+            for j, values in self.words.categories.items()
+            for value in values
+            if value.replace(" ", "").casefold() in (bare, re.sub("^[sd]", "", bare))
+        ]
+        if len(found) != 1:
+            self.words.feature(typed)  # raises the error that lists the features
+        return found[0], 0
+
+    def within(self, mask: np.ndarray, conditions: list[tuple[Rule, int]]) -> np.ndarray:
+        for rule, branch in conditions:
+            mask = mask & (rule.route(self.data.values, np.arange(len(mask))) == branch)
+        return mask

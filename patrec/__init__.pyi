@@ -22,6 +22,8 @@ from .potentials.training import potential as potential
 from .trees.greedy import grow_tree as grow_tree
 from .trees.optimal import optimal_tree as optimal_tree
 from .trees.text import read_tree as read_tree
+from .views.comparison.bench import workbench as workbench
+from .views.comparison.contest import compare as compare
 from .views.explorer import explore as explore
 from .views.figures import plot as plot
 from .views.picture import picture as picture

@@ -1,5 +1,5 @@
-import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -39,7 +39,7 @@ def test_each_extra_is_installed_once_and_again_when_pyproject_changes(calls, tm
 def test_the_link_to_the_package_is_relative(calls, tmp_path):
     start.main([])
     link = tmp_path / ".venv/lib/site-packages/_patrec.pth"
-    assert link.read_text(encoding="ascii") == os.sep.join([".."] * 3)
+    assert Path(link.read_text(encoding="ascii")) == Path("../../..")
 
 
 def test_a_failed_install_is_tried_again(calls, monkeypatch):

@@ -1,6 +1,7 @@
 """A notebook's cells as HTML that needs neither a kernel nor the network."""
 
 import html
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from nbformat import NotebookNode
 
 from patrec.export.frames import MIME_TYPE
 from patrec.export.page import TEMPLATES
-from patrec.views.markup import mathml
+from patrec.views.mathml import mathml
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -52,7 +53,9 @@ def cells_html(book: NotebookNode, folder: Path, pages: Mapping[str, str]) -> st
 
     def markdown(source: str, attachments: Any = None) -> str:
         renderer = _Renderer(pages, path=str(folder), attachments=attachments or {})
-        return MarkdownWithMath(renderer=renderer).render(source)
+        rendered = MarkdownWithMath(renderer=renderer).render(source)
+        # Punctuation goes inside a formula, so that it cannot start a line.
+        return re.sub(r"(</math></span>)([,.;:?])", r"<mtext>\2</mtext>\1", rendered)
 
     exporter = TemplateExporter(
         raw_template=(TEMPLATES / "cells.j2").read_text(encoding="utf-8"),

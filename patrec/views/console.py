@@ -23,9 +23,10 @@ IN_ASCII = {
 RELATIONS = set("=<>≤≥≠≈∈→×")
 
 
-def plain_text(markdown: str) -> str:
+def plain_text(markdown: str, encoding: str = "utf-8") -> str:
     """Markdown with LaTeX, spelled out: x1, w^T, 3/16, and matrices as blocks."""
-    return "\n\n".join(map(_block, parsed(markdown).children)) + "\n"
+    blocks = (_block(node, encoding) for node in parsed(markdown).children)
+    return printable("\n\n".join(blocks), encoding) + "\n"
 
 
 def printable(text: str, encoding: str) -> str:
@@ -50,25 +51,23 @@ def _plainer(text: str) -> str:
     return text.translate(SUBSCRIPTS).translate(PLAINER)
 
 
-def _block(node: SyntaxTreeNode) -> str:
+def _block(node: SyntaxTreeNode, encoding: str) -> str:
     if node.type in ("fence", "code_block"):
         return textwrap.indent(_plainer(node.content.rstrip()), "    ")
     if node.type == "table":
         rows = [[" ".join(_inline(cell).split()) for cell in row] for row in cells_of(node)]
-        lines = _aligned(rows, right=False)
+        lines = _aligned([[printable(cell, encoding) for cell in row] for row in rows], right=False)
         return "\n".join([lines[0], "-" * min(WIDTH, max(map(_width, lines))), *lines[1:]])
     if node.type.endswith("_list"):
-        items = (textwrap.indent(_block(item), "  ")[2:] for item in node.children)
+        items = (textwrap.indent(_block(item, encoding), "  ")[2:] for item in node.children)
         return "\n".join(f"- {item}" for item in items)
     if node.type in ("list_item", "blockquote"):
-        return "\n".join(map(_block, node.children))
+        return "\n".join(_block(child, encoding) for child in node.children)
     lines = [line.rstrip() for line in _inline(node).splitlines() if line.strip()]
     return "\n".join(
         line
         if line.endswith("]")
-        else textwrap.fill(
-            line, WIDTH, subsequent_indent="    ", break_on_hyphens=False, break_long_words=False
-        )
+        else textwrap.fill(line, WIDTH, break_on_hyphens=False, break_long_words=False)
         for line in lines
     )
 
@@ -99,12 +98,14 @@ def _aligned(rows: list[list[str]], right: bool) -> list[str]:
 
 
 def _tag(element: ElementTree.Element) -> str:
-    return element.tag.rpartition("}")[2]
+    """The element's kind, or that of the one element which it merely wraps."""
+    tag = element.tag.rpartition("}")[2]
+    return _tag(element[0]) if tag in ("mstyle", "mrow") and len(element) == 1 else tag
 
 
 def _spelled(element: ElementTree.Element) -> str:
     """A MathML element on one line; a matrix takes lines of its own."""
-    tag, text = _tag(element), element.text or ""
+    tag, text = element.tag.rpartition("}")[2], element.text or ""
     if tag in ("mi", "mn", "mo", "mtext"):
         return unicodedata.normalize("NFKC", text)
     if tag == "mspace":
@@ -134,16 +135,16 @@ def _in_a_row(parts: list[tuple[str, str]]) -> str:
     row, last = "", ""
     for i, (tag, text) in enumerate(parts):
         before = row.rstrip()[-1:]
-        follows_value = before not in {*RELATIONS, *"([{,+−"} and (before or last == "mrow")
+        follows_value = before not in {*RELATIONS, *"([{,+−"} and (before or i)
         if text in RELATIONS or (text in ("+", "−") and follows_value):
             text = f" {text} "
         elif tag == "mfrac" and any(
             t != "mo" or s in "([" for t, s in parts[i + 1 : i + 2] if s.strip()
         ):
             text = f"({text})"  # (1/2)x is not 1/2x
-        elif last.startswith(("msu", "mun")) and (text[:1].isalnum() or row.endswith("log2")):
-            text = " " + text
-        elif tag == "mfrac" and before.isalnum() and row[-1] != " ":
+        elif tag == "mfrac" and row[-1:].isalnum():
             text = f"({text})"
+        elif last.startswith(("msu", "mun")) and text[:1].isalnum():
+            text = " " + text
         row, last = row + text, tag
     return re.sub(r"[(\[](\n(?: {4}\[.*\]\n)+)[)\]]", r"\1", row)

@@ -1,9 +1,8 @@
 """Markdown with LaTeX, the language of all working and captions, and its HTML."""
 
-import html
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 
@@ -34,22 +33,14 @@ def to_html(markdown: str) -> str:
     return _renderer().render(markdown)
 
 
-@lru_cache(maxsize=4000)
-def mathml(latex: str, display: bool = False) -> str:
-    """One formula. It must be the package's own LaTeX and hold no user's text."""
-    from latex2mathml.converter import convert
-
-    return convert(latex, display="block" if display else "inline")
-
-
 @cache
 def _renderer() -> Any:
     from markdown_it import MarkdownIt
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+    from patrec.views.mathml import mathml
+
     def formula(latex: str, options: dict[str, Any]) -> str:
-        if re.search(r"\\(text|href|style|class)[a-z]*\{[^}]*[<>\"]", latex):
-            return html.escape(latex)
         return mathml(latex, options["display_mode"])
 
     renderer = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")

@@ -22,7 +22,8 @@ PROSE = """() => {
     copy.querySelectorAll("pre, code, script").forEach((part) => part.remove());
     return copy.textContent;
 }"""
-CLIPPED = """root => [...root.querySelectorAll("img, .patrec-caption, .patrec-bar")].filter((part) => {
+CLIPPED = """root => [...root.querySelectorAll("img, .patrec-caption, .patrec-bar")]
+.filter((part) => {
     const box = part.getBoundingClientRect();
     return box.bottom > innerHeight + 1 || box.right > innerWidth + 1 || box.top < -1
         || part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1;
@@ -67,7 +68,7 @@ def test_a_lesson_works_offline(browser, site, lesson):
     assert file.stat().st_size < 10_000_000
     assert f'href="{file.name}"' in (site / "index.html").read_text(encoding="utf-8")
     with offline(browser, file) as page:
-        assert re.findall(r".{0,30}(?:\\[a-zA-Z(]|\$).{0,30}", page.evaluate(PROSE)) == []
+        assert re.findall(r".{0,30}(?:\\[a-zA-Z(]|[$&]).{0,30}", page.evaluate(PROSE)) == []
         assert page.locator("math").count() > 0
         assert page.locator("details").count() >= 8
         assert page.locator("details[open], textarea, input:not([type=range])").count() == 0

@@ -129,7 +129,7 @@ def working(run: HoKashyapRun) -> str:
                 "⋮ &emsp; *The steps between are left out. `run.step(k)` has each of them.*"
             )
             continue
-        lines = [f"&emsp; ${name} {value}$" for name, value in _formulas(run, i + 1, _fitting(run))]
+        lines = [f"${name} {value}$" for name, value in _formulas(run, i + 1, _fitting(run))]
         parts += [
             f"**Step {i + 1:,}**",
             *lines,

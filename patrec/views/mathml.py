@@ -1,0 +1,67 @@
+"""LaTeX as MathML, which browsers typeset with no script and no network."""
+
+import html
+import re
+from functools import lru_cache
+from itertools import pairwise
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+
+# What latex2mathml misreads, and what it understands in its place
+RESPELLINGS = {
+    r"\\(begin|end)\{(aligned|align|split)\}": r"\\\1{align*}",
+    r"\\(begin|end)\{(gathered|gather\*?)\}": r"\\\1{matrix}",
+    r"\\begin\{([pbvB]matrix)\}": r"{\\begin{\1}",
+    r"\\end\{([pbvB]matrix)\}": r"\\end{\1}}",
+    r"\\\\\[[^\]]*\]": r"\\\\",
+    r"\\tag\{([^}]*)\}": r"\\qquad\\text{(\1)}",
+    r"\\[lr]vert\b": "|",
+    r"\{,\}": r"\\text{,}",
+}
+RELATIONS, OPENING, CLOSING, BARS = set("=≈⟹⟺"), set("([{"), set(")]}"), set("|‖")
+LONG = 14  # a formula with more symbols than this may be broken across lines
+
+
+@lru_cache(maxsize=4000)
+def mathml(latex: str, display: bool = False) -> str:
+    """One formula. A long one comes in pieces, so that a narrow screen can break the line."""
+    large, row = display or latex.startswith(r"\displaystyle"), formula_tree(latex)
+    opening = '<math displaystyle="true">' if large else "<math>"
+    return "".join(
+        opening + "".join(tostring(part, "unicode") for part in piece) + "</math>"
+        for piece in _pieces(row)
+    )
+
+
+def formula_tree(latex: str) -> Element:
+    """A formula as one MathML row."""
+    for pattern, replacement in RESPELLINGS.items():
+        latex = re.sub(pattern, replacement, latex)
+    row = convert_to_element(latex.removeprefix(r"\displaystyle").strip() or "{}")[0]
+    for element in row.iter():
+        element.text = html.unescape(element.text or "")
+        element.attrib.pop("href", None)
+        if element.text in BARS | {"/"} and element.get("stretchy") != "true":
+            element.attrib |= {"stretchy": "false", "lspace": "0", "rspace": "0"}
+    for element in row.iter():
+        for before, sign in pairwise(part for part in element if part.tag != "mspace"):
+            if sign.text in ("−", "+") and before.text in RELATIONS | OPENING | set(",<>≤≥"):
+                sign.set("form", "prefix")
+    return row
+
+
+def _pieces(row: Element) -> list[list[Element]]:
+    """The row, cut before each equals sign and after each wide space outside brackets."""
+    pieces: list[list[Element]] = [[]]
+    long, depth = sum(1 for _ in row.iter()) > LONG, 0
+    for part in row:
+        symbol = part[0].text if part.tag in ("msup", "msub") and len(part) else part.text
+        depth += (symbol in OPENING) - (symbol in CLOSING)
+        if long and depth == 0 and part.text in RELATIONS and len(pieces[-1]) > 1:
+            part.set("form", "infix")
+            pieces.append([])
+        pieces[-1].append(part)
+        if depth == 0 and part.get("width") in ("1em", "2em"):
+            pieces.append([])
+    return [piece for piece in pieces if piece]

@@ -38,15 +38,24 @@ def table_samples(
         return _samples(frame_columns(source), labels, class_column)
     path = Path(source).expanduser()
     raw = file_bytes(path)
-    if path.suffix.lower() not in WORKBOOKS and _is_notation(first_lines(path.name, raw)):
+    if _is_notation(path, raw):
         if class_column is not None:
             raise InputError(f"{path.name} is in the course's notation, and has no class column")
         return _notation_samples(path.name, decoded(path.name, raw))
     return _samples(file_columns(path, raw), None, class_column)
 
 
-def _is_notation(top: str) -> bool:
-    top = re.sub(r"(?m)^[#%].*", "", plain(top[:5000]))
+def column_titles(path: Path) -> dict[str, int]:
+    """The number of each of a file's columns, by its title. Notation has none."""
+    raw = file_bytes(path)
+    columns = [] if _is_notation(path, raw) else file_columns(path, raw).columns
+    return {column.title: column.number for column in columns}
+
+
+def _is_notation(path: Path, raw: bytes) -> bool:
+    if path.suffix.lower() in WORKBOOKS:
+        return False
+    top = re.sub(r"(?m)^[#%].*", "", plain(first_lines(path.name, raw)[:5000]))
     openings = list(CLASS_OPENING.finditer(top))
     return len(openings) > 1 or any(re.search(r"ω|omega|[{\[]|[:=].*\(", m[0]) for m in openings)
 

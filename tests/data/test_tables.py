@@ -51,7 +51,6 @@ SAME = {
     "no header": BODY,
     "numpy's header": "# " + CLEAN.replace(",", " "),
     "comments": "% made by hand\n" + CLEAN.replace("\n3,", "\n# the second class\n3,"),
-    "pandas' header": "0,1,2\n" + BODY.replace(",2\n", ",3\n"),
     "empty rows and columns": "\n" + each_line(",{},,\n,,,,\n"),
     "stray spaces": each_line(" {}\u00a0", CLEAN.replace(",", " ,\t")),
     "labels as decimals": CLEAN.replace(",1\n", ",1.0000\n", 1).replace(",2\n", ",2.0\n"),
@@ -89,6 +88,11 @@ def test_every_form_gives_the_clean_result(read, form):
 def test_chinese_encodings(read, encoding):
     data = read(FRUIT, encoding=encoding)
     assert (data.features, data.classes) == (("重量", "甜度"), ("苹果", "梨"))
+
+
+def test_pandas_default_names_are_no_sample(read):
+    assert len(read("0,1,2\n0.5,1,a\n2,3,b\n")) == 2
+    assert len(read("0,1,2\n1,1,1\n2,3,1\n")) == 3
 
 
 def test_windows_1252(read):
@@ -152,7 +156,7 @@ def test_thousands(read):
     ("text", "message"),
     [
         (CLEAN.replace("7", ""), r"data.csv, row 3, column 2 \('x2'\) is empty"),
-        ("T\n\n" + CLEAN.replace("7", "n/a"), r"row 5, column 2 \('x2'\): 'n/a'"),
+        ("T\n\n" + CLEAN.replace(",7", ",n/a"), r"row 5, column 2 \('x2'\): 'n/a'"),
         (BODY.replace("0.1", "abc"), "row 1, column 1: 'abc'"),
         (BODY.replace("0.1", ""), "row 1, column 1 is empty"),
         (BODY.replace("0.1,1.25", "?,?"), r"row 1, column 1: '\?'"),
@@ -160,9 +164,9 @@ def test_thousands(read):
         (CLEAN.replace("7,1", "7,?"), r"row 3, column 3 \('class'\): '\?'"),
         (CLEAN.replace("7,1", "7,5,1"), "row 3, column 4: '1' is outside the table"),
         (CLEAN.replace(".", ","), "row 2, column 5"),
-        (CLEAN.replace("7", '"7,500"'), "row 3, column 2.*'7,500' may be a decimal"),
+        (CLEAN.replace(",7", ',"7,500"'), "row 3, column 2.*'7,500' may be a decimal"),
         (CLEAN.replace("7,1", '"7,1'), "row 3: a quotation mark"),
-        (CLEAN.replace("7", "1e999"), "row 3, column 2.*infinity"),
+        (CLEAN.replace(",7", ",1e999"), "row 3, column 2.*infinity"),
         (CLEAN.replace("x1", "label"), "could each be the class"),
         ("a,c\n1.5 cm,u\n2 cm,v\n3 cm,u\n", "row 2, column 1.*'1.5 cm'"),
         ("sepal length class\n1 a\n2 b\n", "header has 3 words"),
@@ -238,7 +242,7 @@ LARGE = {
     "decimal commas": (True, lambda t: t.replace(",", ";").replace(".", ",")),
     "spaces": (True, lambda t: each_line("  {}", t.replace(",", "  "))),
     "stray spaces": (True, lambda t: t.replace("甲\n401", "甲 \n401").replace("\n", ",,\r\n")),
-    "late minus sign": (False, lambda t: t[:9000] + t[9000:].replace("-", "−")),
+    "late minus sign": (False, lambda t: t[:9000] + t[9000:].replace("-", "－")),
     "late header": (False, lambda t: t.replace("\n300,", "\nid,a,b,c,d,类别\n300,")),
     "total": (False, lambda t: t + "合计,1,2,3,4,\n"),
 }

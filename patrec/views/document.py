@@ -1,0 +1,134 @@
+"""Working as a file: Markdown, or a LaTeX document that compiles."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from patrec.errors import InputError
+
+ENDINGS = (".md", ".tex", ".txt")
+SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ", "0123456789ijk")
+SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵀ", "0123456789+-T")
+SYMBOLS = {
+    **{"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "∈": r"\in", "×": r"\times"},
+    **{"−": "-", "·": r"\cdot", "→": r"\to", "‖": r"\|", "∣": "|", "∞": r"\infty", "±": r"\pm"},
+    **{"…": r"\ldots", "⋯": r"\cdots", "⋮": r"\vdots", "<": "<", ">": ">", "|": "|", "µ": r"\mu"},
+}
+IN_TEXT = {
+    **{character: "\\" + character for character in "#$%&_{}"},
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
+    **{"[": "{[}", "]": "{]}", "*": "{*}", "`": r"\`{}", "ˋ": r"\`{}", '"': "''"},
+    **{"“": "``", "”": "''", "–": "--", "—": "---", "\u2003": r"\quad{}", "\u2002": r"\enspace{}"},
+    **{character: f"\\ensuremath{{{symbol}}}" for character, symbol in SYMBOLS.items()},
+}
+GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma"
+    " sigma tau upsilon varphi chi psi omega"
+)
+IN_TEXT |= {
+    chr(ord("α") + i): f"\\ensuremath{{\\{name}}}"
+    for i, name in enumerate(GREEK.split())
+    if name != "o"
+} | {"Σ": r"\ensuremath{\Sigma}", "Δ": r"\ensuremath{\Delta}", "Ω": r"\ensuremath{\Omega}"}
+LONG_CELL = 32  # characters; a column with a longer cell breaks its lines
+
+PREAMBLE = r"""
+\usepackage[margin=2cm]{geometry}
+\usepackage{amsmath,amssymb,array,longtable}
+\setcounter{MaxMatrixCols}{30}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{1.5ex}
+\renewcommand{\arraystretch}{1.4}
+\begin{document}
+\raggedright
+"""
+
+
+def save_working(markdown: str, path: Path) -> None:
+    """Write working as Markdown, LaTeX or plain text, as the name's ending says."""
+    from patrec.views.console import plain_text
+
+    check_ending(path)
+    form = {".md": "{}\n".format, ".tex": latex_document, ".txt": plain_text}[path.suffix.lower()]
+    path.write_text(form(markdown), encoding="utf-8")
+
+
+def check_ending(path: Path) -> None:
+    if path.suffix.lower() not in ENDINGS:
+        raise InputError(f"{path}: the working's name must end in {', '.join(ENDINGS)}")
+
+
+def parsed(markdown: str) -> SyntaxTreeNode:
+    reader = MarkdownIt("commonmark", {"html": False}).enable("table")
+    return SyntaxTreeNode(reader.use(dollarmath_plugin, double_inline=True).parse(markdown))
+
+
+def cells_of(table: SyntaxTreeNode) -> list[list[SyntaxTreeNode]]:
+    """A table's rows, the header first."""
+    return [row.children for part in table.children for row in part.children]
+
+
+def latex_document(markdown: str) -> str:
+    """A whole document: for any LaTeX or, if names go beyond ASCII, for XeLaTeX."""
+    body = "\n\n".join(map(_block, parsed(markdown).children))
+    chinese = any(unicodedata.east_asian_width(character) in "WF" for character in body)
+    opening = "% !TeX program = xelatex\n" * (not body.isascii())
+    opening += f"\\documentclass[a4paper]{{{'ctexart' if chinese else 'article'}}}"
+    return f"{opening}{PREAMBLE}\n{body}\n\n\\end{{document}}\n"
+
+
+def _escaped(text: str) -> str:
+    text = "".join(IN_TEXT.get(c, c) for c in text if unicodedata.category(c) != "Cc")
+    for script, table in (("sub", SUBSCRIPTS), ("super", SUPERSCRIPTS)):
+        run = f"[{''.join(map(chr, table))}]+"
+        text = re.sub(run, rf"\\text{script}script{{\g<0>}}", text).translate(table)
+    return text
+
+
+def _inline(node: SyntaxTreeNode) -> str:
+    inside = "".join(map(_inline, node.children))
+    if node.type.startswith("math"):
+        formula = node.content.strip()
+        return f"\\[{formula}\\]" if node.type == "math_block" else f"${formula}$"
+    if node.type in ("strong", "heading", "em"):
+        return f"\\{'emph' if node.type == 'em' else 'textbf'}{{{inside}}}"
+    if node.type in ("softbreak", "hardbreak"):
+        return "\\newline\n" if node.type == "hardbreak" else "\n"
+    return inside if node.children else _escaped(node.content)
+
+
+def _block(node: SyntaxTreeNode) -> str:
+    if node.type in ("fence", "code_block"):
+        lines = (_escaped(line).replace(" ", "~") for line in node.content.splitlines())
+        return "{\\ttfamily\n" + "\\\\\n".join(f"\\mbox{{{line}}}" for line in lines) + "\\par}"
+    if node.type == "table":
+        return _table(cells_of(node))
+    if node.type.endswith("_list"):
+        kind = "itemize" if node.type == "bullet_list" else "enumerate"
+        items = "".join(f"\\item {_block(item)}\n" for item in node.children)
+        return f"\\begin{{{kind}}}\n{items}\\end{{{kind}}}"
+    if node.type in ("list_item", "blockquote"):
+        return "\n\n".join(map(_block, node.children))
+    return _inline(node)
+
+
+def _table(cells: list[list[SyntaxTreeNode]]) -> str:
+    rows = [list(map(_inline, row)) for row in cells]
+    seen = [[len(re.sub(r"\\[a-zA-Z]+|[\s${}^_\\]", "", cell)) for cell in row] for row in rows]
+    lengths = [max(column) + 3 for column in zip(*seen, strict=True)]
+    crowded = sum(lengths) > 85
+    room = max(0.3, 0.97 - sum(n for n in lengths if n <= LONG_CELL) / 85)
+    long = sum(n for n in lengths if n > LONG_CELL)
+    columns = "".join(
+        f">{{\\raggedright\\arraybackslash}}p{{{room * n / long - 0.025:.2f}\\linewidth}}"
+        if crowded and n > LONG_CELL
+        else "l"
+        for n in lengths
+    )
+    header, *body = (" & ".join(row) + " \\\\" for row in rows)
+    table = [f"\\begin{{longtable}}{{{columns}}}", header, "\\hline\\endhead", *body]
+    return "\n".join(["{\\small", *table, "\\end{longtable}}"])

@@ -1,0 +1,43 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from http.client import HTTPConnection
+
+import pytest
+
+
+def status(port, path):
+    connection = HTTPConnection("127.0.0.1", port, timeout=30)
+    connection.request("GET", path)
+    with connection.getresponse() as answer:
+        answer.read()
+    connection.close()
+    return answer.status
+
+
+@pytest.mark.skipif(os.name == "nt", reason="ends the server with SIGTERM")
+def test_the_lab_is_on_loopback_and_needs_its_token(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    homes = {f"JUPYTER_{name}_DIR": str(tmp_path / name) for name in ("RUNTIME", "CONFIG")}
+    command = [sys.executable, "-m", "patrec.cli", "lab", "--", "--no-browser", f"--port={port}"]
+    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | homes) as lab:
+        try:
+            for _ in range(1200):
+                if opened := list(tmp_path.glob("RUNTIME/jpserver-*-open.html")):
+                    break
+                assert lab.poll() is None
+                time.sleep(0.1)
+            (file,) = opened[0].parent.glob("jpserver-*.json")
+            server = json.loads(file.read_text(encoding="utf-8"))
+            assert server["hostname"] == "127.0.0.1"
+            assert "00_start_here.ipynb" in opened[0].read_text(encoding="utf-8")
+            lesson = "/api/contents/00_start_here.ipynb"
+            assert status(server["port"], lesson) == 403
+            assert status(server["port"], f"{lesson}?token={server['token']}") == 200
+        finally:
+            lab.terminate()
+    assert not file.exists()

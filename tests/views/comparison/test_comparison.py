@@ -1,0 +1,152 @@
+import warnings
+
+import numpy as np
+import pytest
+from matplotlib.text import Text
+from sklearn.preprocessing import StandardScaler
+
+import patrec
+from patrec.data.reading import labelled
+from patrec.examples import SQUARE, XOR
+from patrec.views import style
+from patrec.views.scene import Pointer
+
+COLOURS = "编号,色,$a_1$,宽<b>,类别\n" + "".join(
+    f"{i},{'红绿'[i % 2]},{i % 5},{i // 4}.5,{['_甲', '$乙$', '<丙>'][i // 4]}\n" for i in range(12)
+)
+
+
+@pytest.fixture(scope="module")
+def wines():
+    two = patrec.samples(patrec.examples.wine(), classes=["class_0", "class_1"])
+    return two.select("hue", "proline")
+
+
+def upload(bench, name, text):
+    bench.upload.value = ({"name": name, "content": memoryview(text.encode("gbk"))},)
+
+
+def click(bench, panel, point):
+    ax = bench.scene.view.panels[panel].ax
+    x, y = (ax.transData - ax.figure.transFigure).transform(point)
+    for phase in ("down", "up"):
+        bench.point(Pointer(phase, x, y))
+
+
+def test_the_split_and_the_scaling_use_no_held_out_sample(wines):
+    result = patrec.compare(wines, scale=True)
+    train, test = result.train, result.test
+    assert sorted([*train.origin.rows, *test.origin.rows]) == list(range(1, 131))
+    scaler = StandardScaler().fit(train.points)
+    for entry in result.entries:
+        assert entry.run.data.points == pytest.approx(scaler.transform(train.points))
+        wrong = entry.run.predict(scaler.transform(test.points)) != test.labels
+        assert entry.held_out_errors == wrong.sum()
+
+
+def test_what_scaling_changes(wines):
+    raw, scaled = patrec.compare(wines), patrec.compare(wines, scale=True)
+    for name in ("Ho-Kashyap", "grown tree", "optimal tree"):
+        assert raw[name].held_out_errors == scaled[name].held_out_errors
+        assert raw[name].size == scaled[name].size
+    assert raw["perceptron"].held_out_errors > 2 * scaled["perceptron"].held_out_errors
+
+
+def test_sizes_and_outcomes_on_xor():
+    result = patrec.compare(XOR, held_out=0)
+    assert [entry.training_errors > 0 for entry in result.entries] == [True] * 2 + [False] * 4
+    sizes = ["3 weights", "3 weights", "6 weights", "4 samples", "7 nodes", "7 nodes"]
+    assert [entry.size for entry in result.entries] == sizes
+
+
+@pytest.mark.parametrize("scale", [False, True])
+def test_the_panels_show_what_the_methods_say(wines, scale):
+    bench = patrec.workbench(wines, scale=scale)
+    for panel, entry in zip(bench.scene.view.panels, bench.run.entries, strict=True):
+        assert len(panel.wrong.get_xdata()) == entry.training_errors + entry.held_out_errors
+    panel, w = bench.scene.view.panels[1], patrec.compare(wines)["Ho-Kashyap"].run.w
+    is_first = (np.asarray(panel.regions.get_array()) == panel.tints[0]).all(axis=2)
+    low, high = panel.ax.get_ylim()
+    boundary = -(w[0] * np.mean(panel.ax.get_xlim()) + w[2]) / w[1]
+    assert is_first[-1].all()
+    assert is_first[:, 75].mean() == pytest.approx((high - boundary) / (high - low), abs=0.015)
+
+
+def test_clicking_in_any_panel():
+    bench = patrec.workbench()
+    click(bench, 5, (5, 5))
+    bench.controls["click to"].value = "add to ω₂"
+    click(bench, 2, (2, 5))
+    assert bench.data.points[[2, 5]].tolist() == [[5, 5], [2, 5]]
+    assert bench.run["Ho-Kashyap"].run.stop == "not separable"
+    bench.controls["click to"].value = "delete a point"
+    click(bench, 0, (5, 5))
+    assert bench.data.counts.tolist() == [2, 3]
+    bench.controls["start afresh"].click()
+    assert len(bench.data) == 4
+
+
+def test_every_setting(wines):
+    bench = patrec.workbench(wines)
+    changes = {"standardise": True, "α": "1/2", "degree": "1", "depth": "1", "held out": "0.5"}
+    for label, value in changes.items():
+        bench.controls[label].value = value
+    bench.controls["another split"].click()
+    expected = patrec.compare(wines, 0.5, 1, True, 0.5, 1, 1).table()
+    assert bench.run.table() == expected
+    assert eval(bench.scene.code()).table() == expected
+    bench.controls["held out"].value = "2"
+    assert "between 0 and 1" in bench.message.value
+    assert bench.run.table() == expected
+    bench.controls["samples"].value = SQUARE
+    assert len(bench.data) == 4
+
+
+def test_uploading_and_choosing():
+    bench = patrec.workbench(held_out=0.5)
+    upload(bench, "表.csv", COLOURS)
+    assert [bool(entry.run) for entry in bench.run.entries] == [False] * 4 + [True] * 2
+    assert "编号" in bench.scene.caption(1)
+    share = 100 * bench.run["grown tree"].held_out_errors / 6
+    assert bench.scene.view.bars[1][0].get_width() == share
+    for label, value in (("across", 1), ("up", 2), ("ω₁", 1)):
+        bench.controls[label].value = value
+    assert (bench.data.features, bench.data.classes) == (("$a_1$", "宽<b>"), ("$乙$", "_甲"))
+    with warnings.catch_warnings():
+        warnings.simplefilter("error" if len(style.font_family()) > 1 else "ignore")
+        bench.scene.render(1, scale=1.1)
+    drawn = {t.get_text(): t for t in bench.scene.figure.findobj(Text)}
+    for name in ("$a_1$", "宽<b>", "ω₁ = $乙$", "ω₂ = _甲"):
+        assert not drawn[name].get_parse_math()
+    bench.controls["up"].value = -2
+    assert bench.data.features == ("$a_1$",)
+    bench.controls["class column"].value = 2
+    assert bench.data.classes == ("红", "绿")
+
+
+def test_a_refused_upload_loses_nothing():
+    bench = patrec.workbench()
+    upload(bench, "a.csv", "x,c\n1,a\n,b\n3,a\n")
+    assert "a.csv, row 3, column 1" in bench.message.value
+    assert len(bench.data) == 4
+    upload(bench, "b.data", "a,0.5\na,1.5\nb,2.5\nb,3.5\nb,4.5\n")
+    assert "does not look like a class" in bench.message.value
+    bench.controls["class column"].value = 1
+    assert (len(bench.data), bench.message.value) == (5, "")
+
+
+def test_too_many_samples():
+    with pytest.raises(patrec.InputError, match="the limit is 20,000"):
+        patrec.compare(labelled(np.arange(20_002.0), np.arange(20_002) % 2))
+
+
+@pytest.mark.browser
+def test_uploading_in_a_browser(lab, tmp_path):
+    (tmp_path / "表.csv").write_text(COLOURS, encoding="gbk")
+    page = lab.open(["import patrec\npatrec.workbench()"])
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload a file").click()
+    chooser.value.set_files(tmp_path / "表.csv")
+    caption = page.locator(".patrec-caption", has_text="12 training samples")
+    assert "编号" in caption.inner_text()
+    page.close()

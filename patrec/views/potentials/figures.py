@@ -32,9 +32,9 @@ def maps(runs: Mapping[str, PotentialRun]) -> Picture:
         Map(ax).draw(survey(terrain.heights(np.atleast_2d(run.a)), run_scale(run)[0], 0))
         if i == 0:
             plot.legend()
-        elif (ax.viewLim.get_points() == figure.axes[0].viewLim.get_points()).all():
+        else:
             ax.set_ylabel("")
-            ax.tick_params(labelleft=False)
+            ax.tick_params(labelleft=not np.allclose(ax.get_ylim(), figure.axes[0].get_ylim()))
     return Picture(figure, f"Maps of the potential and its shoreline: {'; '.join(runs)}")
 
 

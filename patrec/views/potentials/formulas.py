@@ -33,10 +33,18 @@ def signed(coefficient: Any, term: str) -> str:
 
 
 def sympy_latex(expr: Any) -> str:
+    """SymPy's LaTeX, with four digits for a decimal, and 2e⁻¹ in place of 2/e."""
     import sympy
 
     short = {number: sympy.Float(number, 4) for number in expr.atoms(sympy.Float)}
-    return sympy.latex(expr.xreplace(short))
+    powers = {
+        power: sympy.Symbol(f"e^{{{power.exp}}}")
+        for power in expr.atoms(sympy.exp)
+        if power.exp.is_Rational
+    }
+    return sympy.latex(
+        expr.xreplace(short | powers), symbol_names={s: s.name for s in powers.values()}
+    )
 
 
 def _signed_terms(terms: Sequence[Any]) -> list[str]:

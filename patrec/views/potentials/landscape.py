@@ -14,11 +14,11 @@ from patrec.data.sample_set import Samples
 from patrec.views import style
 from patrec.views.names import feature_name
 from patrec.views.potentials.relief import HALF_HEIGHT, HALF_WIDTH, Camera, Painted, relief
-from patrec.views.potentials.terrain import Heights
+from patrec.views.potentials.terrain import Heights, elevation
 from patrec.views.sample_plot import MOST_NUMBERED, SamplePlot
 
 PALETTE = np.array([to_rgb(colour) for colour in style.COLOURS], dtype=np.float32)
-WATER, WATER_LINE = (214, 240, 242, 84), "#5b7f8a"
+WATER, WATER_LINE = (196, 236, 238, 80), "#5b7f8a"
 CONTOURS = 5  # from 0 to the top of the scale
 GAP = np.full((1, 2), np.nan)
 
@@ -47,16 +47,6 @@ class Land(NamedTuple):
     def height_at(self, ground: np.ndarray) -> np.ndarray:
         columns, rows = np.rint((ground.clip(-1, 1) + 1) / 2 * (len(self.z) - 1)).astype(int).T
         return self.z[rows, columns]
-
-
-def elevation(K: np.ndarray) -> np.ndarray:
-    """For two classes K itself; for more, the lead of the highest potential over the next."""
-    if len(K) == 1:
-        return K[0]
-    first, second = np.maximum(K[0], K[1]), np.minimum(K[0], K[1])
-    for other in K[2:]:
-        first, second = np.maximum(first, other), np.maximum(second, np.minimum(first, other))
-    return first - second
 
 
 def tinted(owner: np.ndarray, depth: np.ndarray) -> np.ndarray:

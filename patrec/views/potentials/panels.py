@@ -152,7 +152,7 @@ class Chart(Panel):
         self.water = mark(self.ax.axhline(0, color=landscape.WATER_LINE, lw=1.3))
 
     def fit(self, run: PotentialRun) -> None:
-        self.run, self.top = run, run_scale(run)[0] * min(len(run.data.classes) - 1, 2)
+        self.run, self.top = run, run_scale(run)[0]
         self.ax.set_ylim(-1.15 * self.top, 1.15 * self.top)
 
     def draw(self, a: np.ndarray, sample: int) -> None:

@@ -33,6 +33,16 @@ def heights_at(run: PotentialRun, points: np.ndarray, a: np.ndarray) -> Heights:
     return Heights((total * unit).T, (total / np.where(size > 0, size, 1)).T)
 
 
+def elevation(K: np.ndarray) -> np.ndarray:
+    """For two classes K itself; for more, the lead of the highest potential over the next."""
+    if len(K) == 1:
+        return K[0]
+    first, second = np.maximum(K[0], K[1]), np.minimum(K[0], K[1])
+    for other in K[2:]:
+        first, second = np.maximum(first, other), np.maximum(second, np.minimum(first, other))
+    return first - second
+
+
 def run_scale(run: PotentialRun, view: np.ndarray | None = None) -> tuple[float, bool]:
     """The greatest height to show, and whether it is passed at the points `view` at some step.
 
@@ -43,7 +53,10 @@ def run_scale(run: PotentialRun, view: np.ndarray | None = None) -> tuple[float,
     a = np.vstack([run.coefficients(k) for k in steps]).astype(float)
     probes = run.data.points[:: 1 + len(run.data) // MOST_PROBES]
     seen = probes if view is None else np.vstack([probes, view])
-    K = abs(heights_at(run, seen, a).K)
+    K = heights_at(run, seen, a).K
+    if run.a.ndim == 2 and len(run.data.features) > 1:
+        K = elevation(K.reshape(len(steps), len(run.a), -1).swapaxes(0, 1))
+    K = abs(K)
     top = min(K.max(), 3 * K[:, : len(probes)].max()) if isinstance(run.kernel, Series) else K.max()
     if not 0 < top < np.inf:
         return 1.0, False

@@ -11,7 +11,7 @@ from patrec.views.linear.formulas import listed, who_is_who
 from patrec.views.names import counted
 from patrec.views.potentials import formulas
 
-MOST_STEPS, STEPS_OF_A_LONG_RUN, MOST_FUNCTIONS = 40, 16, 16
+MOST_STEPS, STEPS_OF_A_LONG_RUN, MOST_FUNCTIONS = 40, 13, 16
 
 
 def working(result: PotentialRun | PotentialReport) -> str:
@@ -27,7 +27,8 @@ def working(result: PotentialRun | PotentialReport) -> str:
         return [f"{i + 1:,}", _presented(step), _test(step), f"${_r(step)}$", change]
 
     outcome = {"solved": "solved in", "step limit": "cut off after"}.get(run.stop, "stopped after")
-    shown = latex.shortened(count, MOST_STEPS if count <= MOST_STEPS else STEPS_OF_A_LONG_RUN)
+    in_full = count <= MOST_STEPS and run.obstacle is None
+    shown = latex.shortened(count, count if in_full else STEPS_OF_A_LONG_RUN)
     return markup.paragraphs(
         f"**Potential functions with {formulas.name(run.kernel)}: {outcome}"
         f" {counted(count, 'step')}, with {counted(len(run.corrections), 'correction')}.**",
@@ -61,7 +62,7 @@ def _presented(step: Step) -> str:
 
 
 def _r(step: Step) -> str:
-    return latex.typeset(step.r) if np.ndim(step.r) else f"{step.r:+}" if step.r else "0"
+    return latex.typeset(step.r) if np.ndim(step.r) else f"{{{step.r:+}}}" if step.r else "0"
 
 
 def _test(step: Step) -> str:

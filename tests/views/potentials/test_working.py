@@ -10,7 +10,7 @@ from patrec import Cauchy, Gaussian, Hermite, Sinc, examples, potential
         (examples.TYPE_2, Gaussian(1), r"K_{3}(x_{4}) = e^{-2} - e^{-4} \approx 0.117 > 0"),
         (examples.TYPE_2, Gaussian(1), "$x_{1}$, $x_{3}$, $x_{4}$, $x_{2}$"),
         (examples.TYPE_2, Gaussian(1), "- e^{-[(x_{1} - 1)^2 + (x_{2} + 1)^2]}"),
-        (examples.TRUE_ZERO, Gaussian(1), "$K_{9}(x_{5}) = 0$ | $-1$"),
+        (examples.TRUE_ZERO, Gaussian(1), "$K_{9}(x_{5}) = 0$ | ${-1}$"),
         (examples.HOMEWORK, Cauchy(1), r"= -\frac{7}{15} \approx -0.4667 < 0"),
         (examples.HOMEWORK, Hermite(2), "$- 32 x_{1}^{2}$ ${}+ 32 x_{2}^{2}$"),
         (examples.TYPE_1, Hermite(1), r"\varphi_{4} = H_{1}(x_1)H_{1}(x_2) = 4 x_{1} x_{2}"),

@@ -3,12 +3,12 @@
 import re
 import textwrap
 import unicodedata
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from markdown_it.tree import SyntaxTreeNode
 
 from patrec.views.document import SUBSCRIPTS, SUPERSCRIPTS, cells_of, parsed
-from patrec.views.markup import mathml
+from patrec.views.mathml import formula_tree
 
 WIDTH = 100
 # Console fonts often lack these, even where the encoding has them.
@@ -74,7 +74,7 @@ def _block(node: SyntaxTreeNode, encoding: str) -> str:
 
 def _inline(node: SyntaxTreeNode) -> str:
     if node.type.startswith("math"):
-        formula = _spelled(ElementTree.fromstring(mathml(node.content.strip())))
+        formula = _spelled(formula_tree(node.content.strip()))
         return _plainer(re.sub(r"(?<=\S) {2,}(?=[^\n\]]*(\n|$))", " ", formula).strip(" "))
     if node.type in ("softbreak", "hardbreak"):
         return "\n" if node.type == "hardbreak" else " "
@@ -97,15 +97,15 @@ def _aligned(rows: list[list[str]], right: bool) -> list[str]:
     return ["  ".join(map(padded, row, widths)).rstrip() for row in rows]
 
 
-def _tag(element: ElementTree.Element) -> str:
+def _tag(element: Element) -> str:
     """The element's kind, or that of the one element which it merely wraps."""
-    tag = element.tag.rpartition("}")[2]
+    tag = element.tag
     return _tag(element[0]) if tag in ("mstyle", "mrow") and len(element) == 1 else tag
 
 
-def _spelled(element: ElementTree.Element) -> str:
+def _spelled(element: Element) -> str:
     """A MathML element on one line; a matrix takes lines of its own."""
-    tag, text = element.tag.rpartition("}")[2], element.text or ""
+    tag, text = element.tag, element.text or ""
     if tag in ("mi", "mn", "mo", "mtext"):
         return unicodedata.normalize("NFKC", text)
     if tag == "mspace":

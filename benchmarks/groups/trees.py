@@ -58,7 +58,7 @@ def plain_recursion(x: np.ndarray, y: np.ndarray, aim: str) -> int:
 
 
 def error_free(N: int, aim: str) -> Row:
-    """Points in the unit square, either side of its diagonal, with a fifth of the labels flipped."""
+    """Points either side of the unit square's diagonal, with a fifth of the labels flipped."""
     rng = np.random.default_rng(100 + N)
     x = rng.random((N, 2))
     y = (x.sum(axis=1) > 1) ^ (rng.random(N) < 0.2)

@@ -1,5 +1,6 @@
-"""The course's example tree."""
+"""The course's example tree, and the small sets that the players offer."""
 
+from patrec.examples import THIRTEEN, XOR
 from patrec.trees.tree import Tree
 
 RULES = """
@@ -17,6 +18,9 @@ SAMPLES = (
     "  ω2: {(1 3 2)T, (0 4 6)T, (2 7 6)T, (5 8 7)T}"
     "  ω3: {(1 1 3)T, (0 0 6)T, (1 8 1)T, (4 6 2)T}"
 )
+
+FIVE_POINTS = "ω1: {(2 1)T, (3 3)T}  ω2: {(1 2)T, (1 3)T, (2 3)T}"  # greedy growth loses on these
+EXAMPLES = {"five points": FIVE_POINTS, "thirteen points": THIRTEEN, "XOR": XOR}
 
 
 def course_tree() -> Tree:

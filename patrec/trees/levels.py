@@ -144,7 +144,7 @@ class Sorted:
 
 
 class Tallied:
-    """For features that are a few whole numbers, like pixels: count each value, and sort nothing."""
+    """For features that are a few whole numbers, like pixels: count, and sort nothing."""
 
     @staticmethod
     def suits(x: np.ndarray) -> bool:

@@ -44,7 +44,7 @@ def winners(candidates: Sequence[Candidates]) -> Sequence[Split]:
     """The splits with the highest score: by feature, then by threshold. The first is taken."""
     top = max((group.scores.max() for group in candidates), default=0)
     tied = [(group, i) for group in candidates for i in np.flatnonzero(group.scores >= top - TIE)]
-    return Computed(len(tied), lambda k: tied[k][0].split(tied[k][1]))
+    return Computed(len(tied), lambda k: tied[k][0].split(int(tied[k][1])))
 
 
 @dataclass(frozen=True, eq=False)

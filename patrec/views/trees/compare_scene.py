@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from patrec import examples
 from patrec.data.reading import samples
 from patrec.data.sample_set import Samples
+from patrec.trees.example import EXAMPLES
 from patrec.trees.greedy import GreedyRun, grow_tree
 from patrec.trees.optimal import measure, optimal_tree
 from patrec.trees.tree_run import TreeRun
@@ -23,7 +23,7 @@ TITLES = ["greedy", *(words.MEASURES[aim] for aim in AIMS)]
 
 class CompareScene(RunScene[GreedyRun]):
     size = (9.6, 4.9)
-    examples: ClassVar = {"thirteen points": examples.THIRTEEN, "XOR": examples.XOR}
+    examples: ClassVar = EXAMPLES
 
     def __init__(self, run: TreeRun, axes: Sequence[str] | None = None) -> None:
         criterion = run.settings.get("criterion", "gini")
@@ -56,7 +56,7 @@ class CompareScene(RunScene[GreedyRun]):
 
     def fit(self) -> None:
         self.optimal = [optimal_tree(self.run.data, aim, time_limit=SECONDS) for aim in AIMS]
-        self.trees = [run.tree for run in (self.run, *self.optimal)]
+        self.trees = [self.run.tree, *(run.tree for run in self.optimal)]
 
     def draw(self, k: int, part: float = 1) -> None:
         deepest = max(tree.depth for tree in self.trees)

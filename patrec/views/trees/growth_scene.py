@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from matplotlib.collections import LineCollection
 
-from patrec import examples
+from patrec.trees.example import EXAMPLES
 from patrec.trees.greedy import GreedyRun, Step
 from patrec.trees.impurity import TIE
 from patrec.trees.optimal import OptimalRun
@@ -30,7 +30,7 @@ class StepScene(RunScene[Any]):
 
     size = SIZE
     floor = 0.0
-    examples: ClassVar = {"thirteen points": examples.THIRTEEN, "XOR": examples.XOR}
+    examples: ClassVar = EXAMPLES
 
     def __init__(self, run: Any, axes: Sequence[str] | None = None) -> None:
         self.axes, self._features = plane.chosen_axes(run.tree, axes), run.data.features
@@ -103,7 +103,8 @@ class OptimalScene(StepScene):
             step = run.step(k)
             parts = " and ".join(words.tally(tree.counts[c]) for c in tree.children[step.node])
             about += (
-                f" **{words.node_name(tree, step.node)}** splits {words.tally(tree.counts[step.node])}"
+                f" **{words.node_name(tree, step.node)}** splits"
+                f" {words.tally(tree.counts[step.node])}"
                 f" by **{markup.text(words.question(step.rule, run.data))}** into {parts}."
             )
         return markup.paragraphs(about, self.ending(k))
@@ -135,7 +136,7 @@ class GrowthScene(StepScene):
         ax.text(-0.03, 1.45, "score", ha="right", va="center", **style.lettering(fontsize=11))
         self.stems = self.moving(ax.add_collection(LineCollection([], colors=style.GREY), False))
         self.dots = self.moving(ax.plot([], [], "o", color=style.INK, ms=4)[0])
-        look = {"color": style.ACCENT, "mec": style.INK, "ms": 9, "mew": 1}
+        look: Any = {"color": style.ACCENT, "mec": style.INK, "ms": 9, "mew": 1}
         self.tied = self.moving(ax.plot([], [], "o", **look, mfc="white")[0])
         self.chosen = self.moving(ax.plot([], [], "o", **look)[0])
         self.score_labels = self.moving(style.Labels(ax, 10))
@@ -176,15 +177,16 @@ class GrowthScene(StepScene):
         self.tied.set_data(*np.transpose(tied))
         self.chosen.set_data(*tied[0][:, None])
         places.append((-0.075, 1 if top > TIE else 0.4))
-        self.score_labels.put(places, [*texts, f"{top:.3f}" * (top > TIE)])
+        self.score_labels.put(places, [*texts, f"{top:.3f}" if top > TIE else "all 0"])
 
     def caption(self, k: int) -> str:
         if not self.run.steps:
             return f"The root is already a leaf. {self.ending(k)}"
         step, criterion = self.step_at(k), self.run.settings["criterion"]
+        formula = working.impurity_formula(step, criterion)
         node = f"**{words.node_name(self.run.tree, step.node)}** has {words.tally(step.counts)}"
         return markup.paragraphs(
-            f"{node}: ${working.impurity_formula(step, criterion)}$. {working.choice(self.run, step)}",
+            f"{node}: ${formula}$. {working.choice(self.run, step)}",
             self.ending(k),
         )
 

@@ -45,13 +45,9 @@ class Partition:
                 )
         if len(axes) == 1:
             ax.set_yticks([])
-        self.fills, self.lit = (
-            mark(ax.add_collection(PathCollection([], transform=ax.transData, **look), False))
-            for look in (
-                {"edgecolors": "#555555", "linewidths": 1.1, "zorder": 1},
-                {"facecolors": "none", "edgecolors": style.ACCENT, "linewidths": 4, "zorder": 3},
-            )
-        )
+        fills = PathCollection([], edgecolors="#555555", linewidths=1.1, zorder=1)
+        lit = PathCollection([], facecolors="none", edgecolors=style.ACCENT, linewidths=4, zorder=3)
+        self.fills, self.lit = (mark(ax.add_collection(one, False)) for one in (fills, lit))
         self.elsewhere = mark(ax.plot([], [], ".", color=style.GREY, ms=4, zorder=2)[0])
         self.samples = SamplePlot(ax, data, mark)
         self.names = mark(style.Labels(ax, 10, facecolors="#444444"))
@@ -100,7 +96,7 @@ class Partition:
         )
         self.lit.set_paths([self._outline(lit)] if lit is not None and lit in self.regions else [])
 
-        size = LABEL * self.ax.viewLim.size / (self.ax.bbox.size / self.ax.figure.dpi)
+        size = LABEL * self.ax.viewLim.size / self.ax.bbox.size * self.ax.figure.dpi
         corners = {node: self.regions[node].corner(size) for node in named if node in self.regions}
         places = {node: place for node, place in corners.items() if place is not None}
         self.names.put(list(places.values()), [words.node_name(tree, node) for node in places])

@@ -74,8 +74,8 @@ class Region:
         contours = contour_generator(
             self.xs, self.ys, self.inside * 1.0, fill_type="ChunkCombinedCode"
         )
-        points, codes = contours.filled(0.5, 2)
-        return Path(points[0], codes[0])  # type: ignore[arg-type]
+        filled: Any = contours.filled(0.5, 2)
+        return Path(filled[0][0], filled[1][0])
 
     def corner(self, size: np.ndarray) -> np.ndarray | None:
         """The centre of the topmost box of this size that fits inside, if one does."""

@@ -44,7 +44,13 @@ class ProbeScene(Scene):
 
     def build(self) -> None:
         self.view = TreeView(self, self.tree, self.axes)
-        look = {"ms": 19, "color": style.ACCENT, "mec": style.INK, "zorder": 8, "clip_on": False}
+        look: Any = {
+            "ms": 19,
+            "color": style.ACCENT,
+            "mec": style.INK,
+            "zorder": 8,
+            "clip_on": False,
+        }
         self.stars = [self.moving(p.ax.plot([], [], "*", **look)[0]) for p in self.view.partitions]
 
     def draw(self, k: int, part: float = 1) -> None:

@@ -103,7 +103,7 @@ class TableScene(Scene):
 
         positions = flat(self.data.points)[self.programme.sets.rows(S)]
         self.rings.set_data(*positions.T)
-        margin = self.ax.viewLim.size * 0.07
+        margin = np.multiply(self.ax.viewLim.size, 0.07)
         ends = np.array([positions.min(axis=0) - margin, positions.max(axis=0) + margin])
         rules = [rule for rule, *_ in self.options(S)]
         self.cuts.set(

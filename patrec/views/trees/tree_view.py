@@ -53,7 +53,7 @@ class TreeView:
         known: Collection[int] | None = None,
         lit: Sequence[int] = (),
     ) -> None:
-        """The tests in `known`, with the nodes in `lit` marked and the last one's region outlined."""
+        """The tests in `known`, with the nodes in `lit` marked, and the region of the last."""
         self.diagram.draw(tree, known, lit)
         named = [node for node, children in self.diagram.shown.items() if not children]
         through = tree.data.points[0] if through is None else through

@@ -17,6 +17,7 @@ WORDS = labelled(
 SUBJECTS = {
     "growth": lambda: (patrec.grow_tree(examples.THIRTEEN), {}),
     "line": lambda: (patrec.grow_tree(examples.ON_A_LINE), {}),
+    "xor": lambda: (patrec.grow_tree(examples.XOR), {}),
     "leaf": lambda: (patrec.grow_tree(examples.XOR, max_depth=0), {}),
     "words": lambda: (patrec.grow_tree(WORDS, "gain_ratio", multiway=True), {}),
     "optimal": lambda: (patrec.optimal_tree(examples.CUBE), {}),
@@ -143,10 +144,8 @@ def test_the_table_ends_in_the_optimum(aim):
 def test_large_trees_are_folded_around_the_node_in_focus():
     chain = patrec.samples(np.arange(300), np.arange(300) % 2)
     many = labelled([[f"v{i}"] for i in range(60)], np.arange(60) % 3)
-    for run in map(
-        lambda data: patrec.grow_tree(data, multiway=True), [examples.digits(), chain, many]
-    ):
-        scene = scene_for(run)
+    for data in (examples.digits(), chain, many):
+        scene = scene_for(run := patrec.grow_tree(data, multiway=True))
         scene.render(scene.length)
         shown = scene.view.diagram.shown
         assert len(shown) <= 23 and run.steps[-1].node in shown

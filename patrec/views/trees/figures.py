@@ -1,0 +1,52 @@
+"""Still figures for the lessons on trees."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+
+import numpy as np
+
+from patrec.trees.impurity import entropy, gini
+from patrec.trees.tree import Tree
+from patrec.views import style
+from patrec.views.names import counted
+from patrec.views.picture import Picture
+from patrec.views.trees.partition import Partition
+from patrec.views.trees.plane import chosen_axes, typical
+
+
+def partitions(trees: Mapping[str, Tree]) -> Picture:
+    """The regions of a few trees on the same samples, side by side under their titles."""
+    figure, width = style.new_figure(0.8 + 3.6 * len(trees), 4.0), 0.92 / len(trees)
+    about = []
+    for i, (title, tree) in enumerate(trees.items()):
+        about.append(f"{title}: {counted(tree.n_tests, 'test')}")
+        place = (0.085 + width * i, 0.14, width - 0.085, 0.69)
+        ax = style.add_axes(figure, place, title=about[-1])
+        partition = Partition(ax, tree.data, chosen_axes(tree), lambda artist: artist)
+        partition.draw(tree, typical(tree.data))
+        if i == 0:
+            partition.samples.legend()
+    return Picture(figure, f"The regions of each tree. {'; '.join(about)}")
+
+
+def impurities() -> Picture:
+    """Both impurities of a node with two classes, against the share of one."""
+    figure, p = style.new_figure(5.6, 3.3), np.linspace(0, 1, 201)
+    ax = style.add_axes(figure, (0.13, 0.17, 0.83, 0.79), xlabel="share p of ω₁", ylabel="impurity")
+    ax.plot(p, entropy([p, 1 - p]), color=style.colour(0), lw=2.5, label="entropy")
+    ax.plot(p, gini([p, 1 - p]), color=style.colour(1), lw=2.5, ls="--", label="Gini")
+    ax.set(xticks=[0, 0.25, 0.5, 0.75, 1], yticks=[0, 0.5, 1])
+    style.legend(ax, loc="lower center")
+    return Picture(figure, "Two arches, 0 at p = 0 and p = 1, with their tops at p = 1/2")
+
+
+def error_rates(depths: Sequence[int], curves: Mapping[str, Sequence[float]]) -> Picture:
+    """Shares of errors against the depth limit."""
+    figure = style.new_figure(5.6, 3.3)
+    labels = {"xlabel": "depth limit", "ylabel": "errors, %"}
+    ax = style.add_axes(figure, (0.13, 0.17, 0.83, 0.79), ticks=9, **labels)
+    for i, ((name, rates), dashes) in enumerate(zip(curves.items(), cycle(["-", "--"]))):
+        percents = 100 * np.array(rates)
+        ax.plot(depths, percents, ls=dashes, marker=style.marker(i), c=style.colour(i), label=name)
+    style.legend(ax)
+    return Picture(figure, f"Errors against the depth limit: {' and '.join(curves)}")

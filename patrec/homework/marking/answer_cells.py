@@ -1,0 +1,103 @@
+"""What a returned notebook holds. It is read as JSON, and nothing in it is run.
+
+An answer cell is known by its own first line, such as `%%answer 2`, and its owner by a stamp in
+the text. So neither depends on metadata, on a cell's type or on its place.
+"""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from patrec.homework.marking.handout import digest
+
+VERSION = 1
+STAMP = re.compile(r"patrec-sheet-(\d{1,4})-([0-9a-f]{12})")
+PROMPTS = {
+    "working": "# Type your working below, one statement to a line.",
+    "answer": "# Type your final answer below.",
+}
+MARKER = re.compile(
+    r"^[ \t]{0,8}(?:# ?)?[%％]{2} ?(working|answer) *(\d{1,3})(?!\d)[ \t:]*", re.MULTILINE | re.I
+)
+MOST_CELLS = 10_000
+
+Slot = tuple[str, int]  # such as ("answer", 2)
+
+
+class Damaged(Exception):
+    """Why a file cannot be read as a notebook."""
+
+
+@dataclass
+class Contents:
+    stamps: set[tuple[int, str]] = field(default_factory=set)  # each is a version and a code
+    typed: dict[Slot, list[str]] = field(default_factory=dict)  # the texts that differ, in order
+    others: set[str] = field(default_factory=set)  # digests of all else that is not blank
+
+    def text(self, kind: str, number: int) -> str:
+        return (self.typed.get((kind, number)) or [""])[-1]
+
+    def strays(self, handed_out: Collection[str], count: int) -> bool:
+        """Whether anything was written outside the answer cells of the `count` problems."""
+        beyond = any(texts and not 1 <= slot[1] <= count for slot, texts in self.typed.items())
+        return beyond or not self.others <= set(handed_out)
+
+
+def stamp(code: str) -> str:
+    return f"patrec-sheet-{VERSION}-{code}"
+
+
+def stamps_in(text: str) -> set[tuple[int, str]]:
+    return {(int(version), code) for version, code in STAMP.findall(text)}
+
+
+def typed_text(body: str) -> str:
+    """A cell below its first line, without the prompt. Line 1 is the first that was typed."""
+    for prompt in PROMPTS.values():
+        body = body.replace(prompt, "")
+    lines = body.rstrip().split("\n")
+    return "\n".join(lines[next((i for i, line in enumerate(lines) if line.strip()), 0) :])
+
+
+def read_notebook(raw: bytes) -> Contents:
+    try:
+        book = json.loads(raw, strict=False)
+    except (ValueError, RecursionError):
+        raise Damaged("it is not a whole notebook file" if raw else "it is empty") from None
+    cells = book.get("cells") if isinstance(book, dict) else None
+    if not isinstance(cells, list) or len(cells) > MOST_CELLS:
+        raise Damaged(f"it does not hold a list of up to {MOST_CELLS:,} cells")
+    contents = Contents()
+    for cell in cells:
+        source = _source(cell)
+        contents.stamps |= stamps_in(source)
+        for slot, text in _sections(source):
+            if slot:
+                texts = contents.typed.setdefault(slot, [])
+                texts += [text] * bool(text and text not in texts[-8:])
+            elif text.strip():
+                contents.others.add(digest("".join(text.split()))[:8])
+        if cell.get("attachments"):
+            contents.others.add("picture")
+    if not contents.stamps and isinstance(metadata := book.get("metadata"), dict):
+        contents.stamps = stamps_in(str(metadata.get("patrec")))
+    return contents
+
+
+def _source(cell: Any) -> str:
+    source = cell.get("source") or "" if isinstance(cell, dict) else None
+    if isinstance(source, list) and all(isinstance(line, str) for line in source):
+        source = "".join(source)
+    if not isinstance(source, str):
+        raise Damaged("one of its cells does not hold text")
+    return re.sub(r"\r\n?", "\n", source).encode("utf-8", "replace").decode("utf-8")
+
+
+def _sections(source: str) -> Iterator[tuple[Slot | None, str]]:
+    """Cells that were merged hold several."""
+    before, *rest = MARKER.split(source, 1000)
+    yield None, before
+    for kind, number, body in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        yield (kind.lower(), int(number)), typed_text(body)

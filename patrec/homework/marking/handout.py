@@ -1,0 +1,126 @@
+"""The record of what was handed to whom. Marking reads only this and the submissions."""
+
+import hashlib
+import json
+import os
+import re
+import unicodedata
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from patrec.errors import InputError
+from patrec.homework.marking.recipes import Recipe
+from patrec.homework.marking.scoring import Scheme
+
+FORMAT, VERSION = "patrec handout", 1
+STUDENTS, TEACHER = "students", "teacher"
+RECORD = Path(TEACHER, "handout.json")
+
+
+@dataclass
+class Part:
+    """What a numbered problem has in common for the whole class."""
+
+    title: str
+    text: str
+    scheme: Scheme
+    source: str  # a digest of what the assignment file asked for
+
+
+@dataclass
+class Problem:
+    recipe: Recipe
+    statement: str
+    answer: str
+
+
+@dataclass
+class Student:
+    id: str
+    name: str
+    stem: str  # of the names of their files
+    code: str  # stamped in their notebook
+    problems: list[int]  # for each part, a place in Handout.problems
+    cells: list[str] = field(default_factory=list)  # digests of the cells that are not for answers
+
+    def __str__(self) -> str:
+        return f"{self.id} {self.name}".strip()
+
+
+@dataclass
+class Handout:
+    title: str
+    instructions: str
+    code: str
+    parts: list[Part]
+    problems: list[Problem] = field(default_factory=list)
+    students: list[Student] = field(default_factory=list)
+
+    @property
+    def points(self) -> float:
+        return sum(part.scheme.points for part in self.parts)
+
+    def paper(self, student: Student) -> list[tuple[int, Part, Problem]]:
+        """A student's problems, numbered from 1."""
+        pairs = enumerate(zip(self.parts, student.problems, strict=True), 1)
+        return [(number, part, self.problems[i]) for number, (part, i) in pairs]
+
+    def save(self, folder: Path) -> None:
+        record = {"format": FORMAT, "version": VERSION, **asdict(self)}
+        write_whole(folder / RECORD, json.dumps(record, ensure_ascii=False).encode("utf-8"))
+
+
+def read_handout(folder: Path) -> Handout:
+    path = folder / RECORD
+    if not path.is_file():
+        raise InputError(f"{folder} is not a folder that 'patrec assign' wrote: it has no {RECORD}")
+    try:
+        record = json.loads(path.read_bytes())
+        if record["format"] == FORMAT and record["version"] > VERSION:
+            raise newer(path, record["version"], VERSION)
+        handout = Handout(
+            *(record[name] for name in ("title", "instructions", "code")),
+            parts=[Part(**part | {"scheme": Scheme(**part["scheme"])}) for part in record["parts"]],
+            problems=[Problem(**problem) for problem in record["problems"]],
+            students=[Student(**student) for student in record["students"]],
+        )
+        if not all(handout.paper(s) and s.stem == file_stem(s.stem) for s in handout.students):
+            raise ValueError
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise InputError(f"{path} is damaged; restore it from a copy") from None
+    return handout
+
+
+def newer(path: Path, found: Any, known: int) -> InputError:
+    return InputError(
+        f"{path} is in format {found}, from a newer patrec; this one reads format {known}."
+        " Upgrade patrec"
+    )
+
+
+def digest(*values: Any) -> str:
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode("ascii")).hexdigest()[:12]
+
+
+def file_stem(text: str) -> str:
+    """Letters, digits and _ only, so that it is one harmless name on every system."""
+    stem = re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", text))[:56].strip("_")
+    reserved = re.fullmatch(r"|con|prn|aux|nul|(com|lpt)\d", stem, re.IGNORECASE)
+    return f"student_{stem}".strip("_") if reserved else stem
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file in one move, so that a crash leaves the old one or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

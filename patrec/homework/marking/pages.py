@@ -1,0 +1,118 @@
+"""The printable sheets, the worked key, a student's feedback and the class summary."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import cache, lru_cache
+from pathlib import Path
+from statistics import mean, median
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from patrec.export.page import page
+from patrec.homework.feedback import WORKED, Feedback
+from patrec.homework.marking.handout import Handout
+from patrec.homework.marking.notebook import heading, wording
+from patrec.homework.marking.results import REVIEW, Result, is_number
+from patrec.homework.marking.submissions import File
+from patrec.homework.mistakes import HINTS
+from patrec.progress import progress
+from patrec.views import markup
+from patrec.views.working import working
+
+LONGEST_SHOWN = 5000  # characters of what a student typed
+STATUSES = ("correct", "valid", "wrong", "unreadable", "not attempted")
+
+
+def sheets(handout: Handout) -> str:
+    return _page("sheets", handout.title, handout=handout)
+
+
+def key(handout: Handout, run: Callable[[int], Any]) -> str:
+    """A problem that the whole class shares is worked once, at the top."""
+    first, count = handout.students[0], len(handout.problems)
+    shared = [
+        number
+        for number, place in enumerate(first.problems, 1)
+        if all(student.problems[number - 1] == place for student in handout.students)
+    ]
+    solutions = [working(run(place)) for place in progress(range(count), "key", count)]
+    return _page(
+        "key", f"Key: {handout.title}", handout=handout, shared=shared, solutions=solutions
+    )
+
+
+def feedback(handout: Handout, result: Result) -> str:
+    title = f"{handout.title}: {result.submission.student}"
+    return _page("feedback", title, handout=handout, result=result)
+
+
+def summary(handout: Handout, results: list[Result], files: list[File]) -> str:
+    problems, mistakes = [], defaultdict[str, list[tuple[Result, int]]](list)
+    for number, part in enumerate(handout.parts, 1):
+        checked = [
+            (r, found) for r in results if r.scores and (found := r.scores[number - 1].feedback)
+        ]
+        marks = [mark for r in results if is_number(mark := r.marks[number - 1])]
+        statuses = Counter(found.status for _, found in checked)
+        counts = [*(statuses[name] for name in STATUSES), sum(bool(f.slips) for _, f in checked)]
+        problems.append((number, part, mean(marks) if marks else None, counts))
+        for result, found in checked:
+            for name in found.mistakes:
+                mistakes[name].append((result, number))
+    commonest = [
+        (name, list({r.submission.student.id: 0 for r, _ in made}), sorted({n for _, n in made}))
+        for name, made in mistakes.items()
+    ]
+    totals = [result.total for result in results if is_number(result.total)]
+    return _page(
+        "summary",
+        f"Summary: {handout.title}",
+        handout=handout,
+        outcomes=Counter(result.outcome for result in results).most_common(),
+        averages=totals and (mean(totals), median(totals)),
+        review=[result for result in results if result.outcome == REVIEW],
+        problems=problems,
+        mistakes=sorted(commonest, key=lambda mistake: -len(mistake[1])),
+        results=results,
+        files=files,
+    )
+
+
+def _page(template: str, title: str, **values: Any) -> str:
+    return page(title, _environment().get_template(f"{template}.html").render(**values))
+
+
+@lru_cache(maxsize=100)
+def _html(markdown: str) -> Markup:
+    return Markup(markup.to_html(markdown))
+
+
+def _explained(found: Feedback) -> Markup:
+    try:
+        return Markup(markup.to_html(found.markdown(WORKED)))
+    except Exception:  # a formula that cannot be typeset must not stop the batch
+        return Markup("<pre>{}</pre>").format(found.markdown(WORKED))
+
+
+def _figure(value: Any) -> Any:
+    return f"{round(value, 2):g}" if is_number(value) else "–" if value is None else value
+
+
+def _numbered(text: str) -> str:
+    lines = text[:LONGEST_SHOWN].split("\n") + ["…"] * (len(text) > LONGEST_SHOWN)
+    return "\n".join(f"{number:3}  {line}" for number, line in enumerate(lines, 1))
+
+
+@cache
+def _environment() -> Environment:
+    loader = FileSystemLoader(Path(__file__).parent / "templates")
+    environment = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, auto_reload=False
+    )
+    environment.filters |= {"html": _html, "explained": _explained}
+    environment.filters |= {"figure": _figure, "numbered": _numbered}
+    environment.globals |= {"heading": heading, "wording": wording}
+    environment.globals |= {"hints": HINTS, "statuses": STATUSES}
+    return environment

@@ -55,9 +55,8 @@ class Growth:
 
     def is_finished(self, counts: np.ndarray, depth: int) -> Any:
         """Whether a node is pure enough or deep enough to be a leaf."""
-        return (counts.max(axis=0) / counts.sum(axis=0) >= self.dominance) | (
-            depth == self.max_depth
-        )
+        largest_share = counts.max(axis=0) / counts.sum(axis=0)
+        return (largest_share >= self.dominance) | (depth == self.max_depth)
 
     def candidates(self, rows: np.ndarray) -> list[Candidates]:
         return self.columns.candidates(rows, self.criterion, self.multiway, self.linear)

@@ -166,7 +166,8 @@ class Search:
                 price += sum(self.plan(sets[part], depths[part]).price for part in parts)
                 if price < self.plan(S, depths[node]).price:
                     self.plans[depths[node]][S] = Plan(price, feature, sets[parts[0]])
-            if improving:
+            # Error-free trees are tried first: the bounds are sharpest on those.
+            if improving and self.solve(S, depths[node], self.prices.error) >= self.prices.error:
                 self.solve(S, depths[node], inf)
 
     def plan(self, S: int, depth: int) -> Plan:

@@ -12,9 +12,9 @@ from patrec.errors import InputError
 from patrec.trees.rules import Rule
 from patrec.trees.splits import Columns
 
-MOST_SAMPLES, MOST_BITS = 5_000, 2_000_000_000
+MOST_SAMPLES, MOST_CELLS, MOST_BITS = 5_000, 2_000_000, 2_000_000_000
 MOST_PAIRED = 120  # samples; with more, only the class says who may share a leaf
-WIDE = 150  # from this many thresholds, NumPy finds the best single test sooner than bounds do
+WIDE = 30  # from this many thresholds, NumPy finds the best single test sooner than bounds do
 
 
 class Subsets:
@@ -25,12 +25,7 @@ class Subsets:
     def __init__(self, columns: Columns) -> None:
         data, x = columns.data, columns.floats
         self.columns, self.N, self.all = columns, len(data), (1 << len(data)) - 1
-        if self.N > MOST_SAMPLES or self.N * sum(len(np.unique(v)) for v in x.T) > MOST_BITS:
-            raise InputError(
-                f"{self.N:,} samples with {x.shape[1]:,} features are too many for an optimal tree"
-                f" (at most {MOST_SAMPLES:,} samples, and {MOST_BITS:,} samples × distinct values)."
-                " Take fewer, or use grow_tree"
-            )
+        _check_size(columns)
         features, keys = [], []  # for each chain, its feature and what sorts the samples along it
         for j, column in enumerate(x.T):
             V = len(columns.categories.get(j, ()))
@@ -149,6 +144,21 @@ class Subsets:
         chain = min(tied, key=lambda chain: price[self.chains[chain][0]])
         mask = self.chains[chain][1][link[chain, correct[chain].argmax()]]
         return (S & self.winnable).bit_count() - top, chain, S & mask
+
+
+def _check_size(columns: Columns) -> None:
+    N, n = columns.floats.shape
+    width = n + sum(map(len, columns.categories.values()))
+    if N > MOST_SAMPLES or N * width > MOST_CELLS:
+        limit = f"{MOST_SAMPLES:,} samples and {MOST_CELLS:,} samples × (features + categories)"
+    elif N * N * n > MOST_BITS and N * sum(len(np.unique(v)) for v in columns.floats.T) > MOST_BITS:
+        limit = f"{MOST_BITS:,} samples × distinct values"
+    else:
+        return
+    raise InputError(
+        f"{N:,} samples with {n:,} features are too many for an optimal tree: the limit is"
+        f" {limit}. Take fewer, or use grow_tree"
+    )
 
 
 def _may_share_a_leaf(keys: list[np.ndarray], y: np.ndarray, undisputed: np.ndarray) -> np.ndarray:

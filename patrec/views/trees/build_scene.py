@@ -102,13 +102,13 @@ class BuildScene(Scene):
         trees = [run.tree for run in self.best]
         proven = all(run.proven_optimal for run in self.best)
         rows = {
-            "**your tree**": _measures(*[self.tree] * 3),
+            "**yours**": _measures(*[self.tree] * 3),
             "greedy": _measures(*[self.greedy] * 3),
-            "proven best of each" if proven else "best found of each": _measures(*trees),
+            "proven best" if proven else "best found": _measures(*trees),
         }
         header = ["", "errors", "nodes", "depth", "mean path"]
         table = markup.grid(header, ([name, *cells] for name, cells in rows.items()))
-        return markup.paragraphs(self._verdict(), table)
+        return markup.paragraphs(self._verdict(), table, "Each best value may need its own tree.")
 
     def _verdict(self) -> str:
         if (wrong := self.tree.errors()) > self.greedy.errors():
@@ -133,4 +133,4 @@ class BuildScene(Scene):
 
 def _measures(by_nodes: Tree, by_depth: Tree, by_path: Tree) -> list[str]:
     counts = by_nodes.errors(), by_nodes.n_nodes, by_depth.depth
-    return [*map(str, counts), words.mean(by_path.summed_path, len(by_path.data))]
+    return [*map(str, counts), words.mean_path(by_path)]

@@ -22,7 +22,7 @@ TITLES = ["greedy", *(words.MEASURES[aim] for aim in AIMS)]
 
 
 class CompareScene(RunScene[GreedyRun]):
-    size = (9.6, 4.9)
+    size = (8.4, 4.7)
     examples: ClassVar = EXAMPLES
 
     def __init__(self, run: TreeRun, axes: Sequence[str] | None = None) -> None:
@@ -49,7 +49,7 @@ class CompareScene(RunScene[GreedyRun]):
                 ax.set_ylabel("")
                 ax.tick_params(labelleft=False)
             ax.xaxis.labelpad = 0
-            place = (left, 0.07, 0.22, 0.3)
+            place = (left, 0.1, 0.22, 0.27)
             self.diagrams.append(Diagram(self.figure, place, self.moving, bare=True))
         self.partitions[0].samples.legend()
         self.editable = self.partitions[0].ax
@@ -65,8 +65,11 @@ class CompareScene(RunScene[GreedyRun]):
         ):
             partition.draw(tree)
             diagram.draw(tree, levels=deepest)
-            about = f"{tree.n_nodes} nodes, depth {tree.depth}, path {float(tree.mean_depth):.2f}"
-            diagram.notes.put([(diagram.width / 2, -0.17)], [about])
+            about = (
+                f"{tree.n_nodes} nodes, depth {tree.depth}",
+                f"mean path {words.mean_path(tree)}",
+            )
+            diagram.notes.put([(diagram.width / 2, y) for y in (-0.13, -0.32)], about)
 
     def pointer(self, event: Pointer) -> bool:
         if event.phase == "down":
@@ -81,7 +84,7 @@ class CompareScene(RunScene[GreedyRun]):
             cells = [
                 str(tree.n_nodes),
                 str(tree.depth),
-                words.mean(tree.summed_path, len(tree.data)),
+                words.mean_path(tree),
             ]
             best = [measure(tree, aim) == value for aim, value in zip(AIMS, least, strict=True)]
             title += " (not proven, for lack of time)" if run and not run.proven_optimal else ""

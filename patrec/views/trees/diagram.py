@@ -21,7 +21,8 @@ LETTER, LINE = 0.078, 0.17  # inches
 
 def width_of(text: str) -> float:
     """Roughly, in inches. A Chinese character is twice as wide as a letter."""
-    return LETTER * sum(1.9 if east_asian_width(c) in "WF" else 1 for c in text)
+    wide = (east_asian_width(c) in "WF" or c in "mwMW" for c in text)
+    return LETTER * (len(text) + 0.9 * sum(wide))
 
 
 def fitted(text: str, room: float) -> str:

@@ -22,7 +22,7 @@ from patrec.views.trees.diagram import ancestry, fitted
 from patrec.views.trees.tree_view import SIZE, TreeView, axis_controls
 
 NO_LIMIT = "none"
-MOST_FEATURES, MOST_DOTS = 5, 200  # in the panel of scores
+MOST_FEATURES, MOST_DOTS = 4, 200  # in the panel of scores
 
 
 class StepScene(RunScene[Any]):
@@ -126,12 +126,12 @@ class OptimalScene(StepScene):
 
 class GrowthScene(StepScene):
     run: GreedyRun
-    size = (9.2, 5.4)
+    size = (8.0, 5.3)
     floor = 0.27
 
     def build(self) -> None:
         super().build()
-        self.scores = ax = style.add_axes(self.figure, (0.085, 0.05, 0.36, 0.19))
+        self.scores = ax = style.add_axes(self.figure, (0.095, 0.05, 0.35, 0.19))
         ax.set(xlim=(0, 1), ylim=(-0.06, 1.35), xticks=[], yticks=[0])
         ax.text(-0.03, 1.45, "score", ha="right", va="center", **style.lettering(fontsize=11))
         self.stems = self.moving(ax.add_collection(LineCollection([], colors=style.GREY), False))
@@ -162,10 +162,10 @@ class GrowthScene(StepScene):
             tied += list(points[is_best][:20])
             name = "H-K" if group.feature is None else feature_name(self.run.data, group.feature)
             places.append((width * (i + 0.5), 1.45))
-            texts.append(fitted(name, 3.3 * width))
+            texts.append(fitted(name, 2.6 * width))
             if count * len(groups) <= 12 and isinstance(group.rules[0], Threshold):
                 places += [(at, -0.2) for at in x]
-                room = 3.3 * width / count
+                room = 2.9 * width / count
                 texts += [fitted(words.short(rule.at), room) for rule in group.rules]  # type: ignore[attr-defined]
         shown = np.concatenate(dots)
         walls = [[(width * i, -0.06), (width * i, 1.35)] for i in range(1, len(groups))]
@@ -176,7 +176,7 @@ class GrowthScene(StepScene):
         self.dots.set(data=shown.T, markersize=4 if len(shown) <= 60 else 2)
         self.tied.set_data(*np.transpose(tied))
         self.chosen.set_data(*tied[0][:, None])
-        places.append((-0.075, 1 if top > TIE else 0.4))
+        places.append((-0.1, 1 if top > TIE else 0.4))
         self.score_labels.put(places, [*texts, f"{top:.3f}" if top > TIE else "all 0"])
 
     def caption(self, k: int) -> str:

@@ -19,13 +19,13 @@ from patrec.views.trees.build_scene import in_the_plane
 from patrec.views.trees.diagram import fitted
 
 MOST_SAMPLES, ROWS = 13, 14
-COLUMNS = (0.02, 0.56, 0.87)
+COLUMNS = (0.02, 0.55, 0.85)
 
 
 class TableScene(Scene):
     """Step k fills row k. Small sets come first, so a row needs only rows above it."""
 
-    size = (9.2, 4.2)
+    size = (7.6, 4.2)
 
     def __init__(self, run: TreeRun, axes: Sequence[str] | None = None) -> None:
         self.data = in_the_plane(run.data, axes)
@@ -48,7 +48,13 @@ class TableScene(Scene):
         return (self.programme.sets.rows(S) + 1).tolist()
 
     def _written(self, S: int) -> str:
-        return "{" + ", ".join(map(str, self._members(S))) + "}"
+        """Such as {1, 2, 5}; in a large set, 1, 2, 3 is shortened to 1–3."""
+        members = self._members(S)
+        if len(members) <= 6:
+            return "{" + ", ".join(map(str, members)) + "}"
+        runs = np.split(members, np.flatnonzero(np.diff(members) > 1) + 1)
+        parts = (f"{r[0]}–{r[-1]}" if len(r) > 2 else ",".join(map(str, r)) for r in runs)
+        return "{" + ",".join(parts) + "}"
 
     def options(self, S: int) -> list[tuple[Threshold, int, int, int]]:
         """Each split of S: its rule, its two parts, and the value that it gives."""
@@ -68,11 +74,11 @@ class TableScene(Scene):
         return len(self.sets)
 
     def build(self) -> None:
-        self.ax = ax = style.add_axes(self.figure, (0.075, 0.13, 0.36, 0.77))
+        self.ax = ax = style.add_axes(self.figure, (0.085, 0.13, 0.36, 0.77))
         self.samples = SamplePlot(ax, self.data)
         self.samples.put(frame_samples(ax, self.data), self.data.targets)
         self.samples.legend()
-        self.rings = self.moving(self.samples.ring(style.ACCENT, 2, 3))
+        self.rings = self.moving(self.samples.ring(style.ACCENT, 1.7, 2.5))
         self.cuts = self.moving(ax.add_collection(LineCollection([], zorder=2), False))
 
         sheet = self.figure.add_axes((0.48, 0.02, 0.51, 0.96), xlim=(0, 1), ylim=(ROWS + 0.5, -0.6))
@@ -91,10 +97,9 @@ class TableScene(Scene):
         texts = ["set S", "best split", self.name]
         for row in shown:
             rule, _, _, value = self.best(row)
-            members = self._written(row).replace(" ", "" if row.bit_count() > 7 else " ")
             texts += [
-                members,
-                fitted(words.question(rule, self.data, words.short), 1.3),
+                self._written(row),
+                fitted(words.question(rule, self.data, words.short), 1.0),
                 str(value),
             ]
         self.cells.put([(x, y) for y in range(len(shown) + 1) for x in COLUMNS], texts)
@@ -115,16 +120,16 @@ class TableScene(Scene):
     def caption(self, k: int) -> str:
         S, least = self.sets[k - 1], self.programme.least
         form = {"tests": "1 + {l} + {r}", "depth": "1 + max({l}, {r})", "path": "{n} + {l} + {r}"}
-        rows = []
+        lines = []
         for rule, L, R, value in self.options(S):
             total = form[self.name].format(n=S.bit_count(), l=least(L), r=least(R)) + f" = {value}"
-            question = markup.text(words.question(rule, self.data))
-            parts = (self._written(part) + " pure" * (not least(part)) for part in (L, R))
-            rows.append([question, *parts, f"**{total}**" if value == least(S) else total])
+            total = (f"**{total}**" if value == least(S) else total).replace(" ", "&nbsp;")
+            parts = " and ".join(self._written(part).replace(" ", "") for part in (L, R))
+            lines.append(f"- {markup.text(words.question(rule, self.data))} gives {parts}: {total}")
+        answer = ", the answer for all the samples" * (k == self.length)
         return markup.paragraphs(
-            f"{self.name}({self._written(S)}) = **{least(S)}**"
-            + (". This set is all the samples, so that is the answer." if k == self.length else ""),
-            markup.grid(["split", "L", "R", self.name], rows),
+            f"{self.name}({self._written(S)}) = **{least(S)}**{answer}. A pure part counts 0.",
+            "\n".join(lines),
         )
 
     def question(self, k: int) -> str:

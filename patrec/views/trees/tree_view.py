@@ -11,7 +11,7 @@ from patrec.views.trees import plane
 from patrec.views.trees.diagram import Diagram
 from patrec.views.trees.partition import Partition
 
-SIZE = (9.2, 4.8)
+SIZE = (8.0, 4.6)
 
 
 class TreeView:
@@ -28,9 +28,9 @@ class TreeView:
         pitch = (0.815 - floor) / count
         for i in range(count):
             place = (
-                0.085,
+                0.095,
                 floor + 0.11 + pitch * (count - 1 - i),
-                0.36,
+                0.35,
                 pitch - 0.065 * hidden - 0.015,
             )
             ax = style.add_axes(figure, place, ticks=6)

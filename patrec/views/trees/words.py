@@ -88,6 +88,10 @@ def mean(total: int | Fraction, N: int) -> str:
     return f"{quotient} {'=' if Fraction(shown) == value else '≈'} {shown}"
 
 
+def mean_path(tree: Tree) -> str:
+    return f"{float(tree.mean_depth):.2f}"
+
+
 def summary(tree: Tree) -> str:
     """A tree's measures in a sentence."""
     parts = f"{counted(tree.n_tests, 'test')} and {counted(tree.n_leaves, 'leaf', 'leaves')}"

@@ -1,0 +1,22 @@
+import pytest
+
+import patrec
+from patrec import examples
+from patrec.views.trees import figures
+
+
+def test_partitions_have_a_region_for_each_leaf():
+    trees = {"greedy": patrec.grow_tree(examples.THIRTEEN).tree}
+    trees["best"] = patrec.optimal_tree(examples.THIRTEEN).tree
+    axes = figures.partitions(trees).figure.axes
+    assert [ax.get_title() for ax in axes] == ["greedy: 7 tests", "best: 6 tests"]
+    assert [len(ax.collections[0].get_paths()) for ax in axes] == [8, 7]
+
+
+def test_curves():
+    assert [line.get_ydata().max() for line in figures.impurities().figure.axes[0].lines] == [
+        1,
+        0.5,
+    ]
+    (line,) = figures.error_rates([1, 2], {"own": [0.5, 0.07]}).figure.axes[0].lines
+    assert line.get_ydata() == pytest.approx([50, 7])

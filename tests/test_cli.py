@@ -29,7 +29,7 @@ def patrec(capsys, tmp_path, monkeypatch):
     [
         (["perceptron", SQUARE], "d(x) = -2x1 + 1"),
         (["perceptron", SQUARE, "--w1", "(-4 0 1)T", "--order", "4,3,2,1"], "0 corrections"),
-        (["perceptron", SQUARE, "--batch", "-C", "1/2"], "C = 1/2"),
+        (["perceptron", SQUARE, "--batch", "-C", "1/2"], "(1, 3/2, 1, 1/2)^T"),
         (["ho-kashyap", SQUARE, "--b1", "2"], "d(x) = -4x1 + 2"),
         (["ho-kashyap", HOMEWORK], "not linearly separable"),
         (["ho-kashyap", "fruit.csv", "--classes", "乙，甲", "--features", "长"], "d(x) = 2x1 - 1"),

@@ -134,16 +134,12 @@ def _grouped(text: str) -> str:
 def _in_a_row(parts: list[tuple[str, str]]) -> str:
     row, last = "", ""
     for i, (tag, text) in enumerate(parts):
-        before = row.rstrip()[-1:]
+        before, after = row.rstrip()[-1:], "".join(s for _, s in parts[i + 1 : i + 3]).lstrip()
         follows_value = before not in {*RELATIONS, *"([{,+−"} and (before or i)
         if text in RELATIONS or (text in ("+", "−") and follows_value):
             text = f" {text} "
-        elif tag == "mfrac" and any(
-            t != "mo" or s in "([" for t, s in parts[i + 1 : i + 2] if s.strip()
-        ):
+        elif tag == "mfrac" and (row[-1:].isalnum() or re.match(r"[\w(\[|‖]", after)):
             text = f"({text})"  # (1/2)x is not 1/2x
-        elif tag == "mfrac" and row[-1:].isalnum():
-            text = f"({text})"
         elif last.startswith(("msu", "mun")) and text[:1].isalnum():
             text = " " + text
         row, last = row + text, tag

@@ -19,8 +19,9 @@ SYMBOLS = {
     **{"…": r"\ldots", "⋯": r"\cdots", "⋮": r"\vdots", "<": "<", ">": ">", "|": "|", "µ": r"\mu"},
 }
 IN_TEXT = {
-    **{character: "\\" + character for character in "#$%&_{}"},
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
+    **{character: "\\" + character for character in "#%&_"},
+    **{"$": r"\char36{}", "{": r"\ensuremath{\{}", "}": r"\ensuremath{\}}"},
+    **{"\\": r"\ensuremath{\backslash}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
     **{"[": "{[}", "]": "{]}", "*": "{*}", "`": r"\`{}", "ˋ": r"\`{}", '"': "''"},
     **{"“": "``", "”": "''", "–": "--", "—": "---", "\u2003": r"\quad{}", "\u2002": r"\enspace{}"},
     **{character: f"\\ensuremath{{{symbol}}}" for character, symbol in SYMBOLS.items()},
@@ -40,6 +41,7 @@ PREAMBLE = r"""
 \usepackage[margin=2cm]{geometry}
 \usepackage{amsmath,amssymb,array,longtable}
 \setcounter{MaxMatrixCols}{30}
+\setcounter{LTchunksize}{200}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1.5ex}
 \renewcommand{\arraystretch}{1.4}
@@ -130,5 +132,5 @@ def _table(cells: list[list[SyntaxTreeNode]]) -> str:
         for n in lengths
     )
     header, *body = (" & ".join(row) + " \\\\" for row in rows)
-    table = [f"\\begin{{longtable}}{{{columns}}}", header, "\\hline\\endhead", *body]
+    table = [f"\\begin{{longtable}}{{{columns}}}", header, "\\hline", *body]
     return "\n".join(["{\\small", *table, "\\end{longtable}}"])

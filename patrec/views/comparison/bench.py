@@ -17,7 +17,7 @@ from patrec.views.explorer import Explorer
 from patrec.views.run_scene import MOVE, RunScene
 from patrec.views.scene import Control, Pointer
 
-FRESH = "ω1: {(1 1)T, (1 9)T}  ω2: {(9 1)T, (9 9)T}"
+FRESH = "ω1: {(1 3)T, (7 9)T}  ω2: {(3 1)T, (9 7)T}"
 ALL, NONE, AUTOMATIC = -1, -2, 0
 FILES = ".csv,.tsv,.txt,.dat,.data,.xlsx"
 
@@ -52,7 +52,18 @@ class ComparisonScene(RunScene[Any]):
         """There is one picture, and `fit` has drawn it."""
 
     def caption(self, k: int) -> str:
-        return markup.paragraphs(self.run.table(short=True), *map(markup.text, self.whole.notes))
+        train, test, entries = self.run.train, self.run.test, self.run.entries
+        held_out = f" + {len(test):,} held-out" if test else ""
+        rows = (
+            [e.name, f"{e.training_errors}" + f" + {e.held_out_errors}" * bool(test), e.size]
+            for e in entries
+            if e.run
+        )
+        return markup.paragraphs(
+            f"**Errors on {len(train):,} training{held_out} samples**",
+            markup.grid(["method", "errors", "size"], rows),
+            *map(markup.text, (*self.whole.notes, *self.run.refusals)),
+        )
 
     def alt(self, k: int) -> str:
         kind = "held-out" if self.run.test else "training"

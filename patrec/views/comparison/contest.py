@@ -63,10 +63,18 @@ class Comparison:
     def rerun(self, data: Samples | None = None, **changes: Any) -> "Comparison":
         return compare(self.data if data is None else data, **(self.settings | changes))
 
+    @property
+    def is_scaled(self) -> bool:
+        return self.settings["scale"] and not any(self.data.categorical)
+
+    @property
+    def refusals(self) -> list[str]:
+        """Each reason why some method could not run."""
+        return list(dict.fromkeys(entry.refusal for entry in self.entries if entry.refusal))
+
     def as_seen(self, data: Samples) -> Samples:
         """Samples in the units in which the methods were trained."""
-        scaled = self.settings["scale"] and not any(data.categorical)
-        return data.standardized(like=self.train) if scaled else data
+        return data.standardized(like=self.train) if self.is_scaled else data
 
     def picture(self) -> Any:
         """A panel for each method."""
@@ -74,28 +82,24 @@ class Comparison:
 
         return patrec.picture(ComparisonScene(self))
 
-    def table(self, short: bool = False) -> str:
-        """The results in Markdown. The `short` form fits beside the picture."""
+    def table(self) -> str:
+        """The results in Markdown."""
 
         def row(entry: Entry) -> list[str]:
             if entry.refusal:
                 return [entry.name, *"–––", "cannot run"]
-            held_out = f"{entry.held_out_errors:,}" if self.test else "–"
-            if self.test and not short:
-                held_out += f" ({entry.held_out_errors / len(self.test):.0%})"
+            wrong = entry.held_out_errors
+            held_out = f"{wrong:,} ({wrong / len(self.test):.0%})" if self.test else "–"
             return [entry.name, f"{entry.training_errors:,}", held_out, entry.size, entry.run.stop]
 
-        errors = ["training", "held out"] if short else ["training errors", "held-out errors"]
-        rows = [["method", *errors, "size", "stop"], *map(row, self.entries)]
-        header, *body = (cells[: 4 if short else 5] for cells in rows)
-        refused: dict[str, list[str]] = {}
-        for entry in self.entries:
-            refused.setdefault(entry.refusal, []).append(entry.name)
+        sizes = (
+            f"{counted(len(self.train), 'training sample')} and {len(self.test or ()):,} held out"
+        )
+        header = ["method", "training errors", "held-out errors", "size", "stop"]
         return markup.paragraphs(
-            f"**{'Errors on ' * short}{counted(len(self.train), 'training sample')} and"
-            f" {len(self.test or ()):,} held out{', standardised' * self.settings['scale']}.**",
-            markup.grid(header, body),
-            *(f"{', '.join(names)}: {markup.text(why)}." for why, names in refused.items() if why),
+            f"**{sizes}{', standardised' * self.is_scaled}.**",
+            markup.grid(header, map(row, self.entries)),
+            *map(markup.text, self.refusals),
         )
 
     def _repr_markdown_(self) -> str:
@@ -151,11 +155,11 @@ def compare(
 
 def _entry(name: str, method: Method, train: Samples, test: Samples | None) -> Entry:
     if any(train.categorical) and "tree" not in name:
-        return Entry(name, refusal="some features are words, and only trees can use those")
+        return Entry(name, refusal="Some features are words, which only trees can use")
     if name == "Ho-Kashyap" and len(train.classes) > 2:
-        return Entry(name, refusal="it is for two classes")
+        return Entry(name, refusal="Ho-Kashyap is for two classes")
     try:
         run = method(train)
         return Entry(name, run, run.errors(), run.errors(test) if test else 0)
     except InputError as error:
-        return Entry(name, refusal=str(error))
+        return Entry(name, refusal=f"{name}: {error}")

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 
 from patrec.data.sample_set import Samples
 from patrec.views import style
@@ -23,6 +24,16 @@ MOST_LETTERS = 40
 
 def _short(name: str, most: int = MOST_LETTERS) -> str:
     return name if len(name) <= most else name[: most - 1] + "…"
+
+
+def _inner_ticks(low: float, high: float) -> np.ndarray:
+    """Two or more, and none at the very edge, where it would run into the next panel's."""
+    for most in (4, 8):
+        ticks = np.asarray(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high))
+        ticks = ticks[abs(ticks - (low + high) / 2) < 0.46 * (high - low)]
+        if len(ticks) > 1:
+            break
+    return ticks
 
 
 class Panels:
@@ -47,8 +58,7 @@ class Panels:
             )
             ax = style.add_axes(figure, (left, bottom, WIDTH, HEIGHT), title=entry.name, ticks=4)
             ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
-            ticks = ax.get_xticks()  # one at the very edge would run into the next panel's
-            ax.set_xticks(ticks[abs(ticks - (low[0] + high[0]) / 2) < 0.46 * (high[0] - low[0])])
+            ax.set_xticks(_inner_ticks(low[0], high[0]))
             ax.xaxis.set_visible(row == 1)
             ax.yaxis.set_visible(column == 0 and n > 1)
             self.panels.append(Panel(ax, data, mark))

@@ -1,4 +1,5 @@
 import warnings
+from datetime import datetime
 
 import numpy as np
 import pytest
@@ -23,7 +24,8 @@ def wines():
 
 
 def upload(bench, name, text):
-    bench.upload.value = ({"name": name, "content": memoryview(text.encode("gbk"))},)
+    about = {"name": name, "type": "", "size": 0, "last_modified": datetime.now()}
+    bench.upload.value = (about | {"content": memoryview(text.encode("gbk"))},)
 
 
 def click(bench, panel, point):

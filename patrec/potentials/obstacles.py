@@ -7,8 +7,8 @@ import numpy as np
 from patrec.data.reading import labelled
 from patrec.data.sample_set import Samples
 from patrec.linear.separability import separability, separable_by_one_w_per_class
-from patrec.potentials.bases import Series
 from patrec.potentials.kernel import Kernel
+from patrec.potentials.series import Series
 
 MOST_WEIGHTS, MOST_SAMPLES = 150, 300  # beyond these, a proof could take longer than the run
 

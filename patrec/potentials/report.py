@@ -8,6 +8,7 @@ import numpy as np
 from patrec.data.reading import samples
 from patrec.data.sample_set import Samples
 from patrec.displayed import Displayed
+from patrec.errors import InputError
 from patrec.examples import HOMEWORK
 from patrec.potentials.kernel import Kernel
 from patrec.potentials.kernels import Radial
@@ -73,14 +74,17 @@ def _try_ray(K: Kernel, centre: np.ndarray, direction: np.ndarray) -> list[Any]:
     def along(distances: np.ndarray) -> np.ndarray:
         return K.matrix(centre + np.outer(distances, direction), centre[None])[:, 0]
 
-    values = along(DISTANCES)
-    mirrored = K.matrix(centre[None], centre + np.outer(DISTANCES, direction))[0]
+    try:
+        values = along(distances := DISTANCES)
+    except (InputError, OverflowError):  # it outgrows the floats, so stay close
+        values = along(distances := DISTANCES[DISTANCES < 3])
+    mirrored = K.matrix(centre[None], centre + np.outer(distances, direction))[0]
     noise = NOISE * abs(values[0])
     near, top = along(np.array([1e-2, 1e-1])), values[0]
     return [
         (abs(values - mirrored) <= noise + NOISE * abs(values)).all(),
-        values.max() <= top + noise and near[1] < top and values[DISTANCES > 0.1].max() < top,
-        abs(values[-20:]).max() <= 0.01 * abs(values[DISTANCES <= 1]).max(),
+        values.max() <= top + noise and near[1] < top and values[distances > 0.1].max() < top,
+        abs(values[-20:]).max() <= 0.01 * abs(values[distances <= 1]).max(),
         _has_no_corner(along),
         (np.diff(values) <= noise).all(),
     ]

@@ -10,9 +10,9 @@ import numpy as np
 
 from patrec.data.numbers import whole_number
 from patrec.errors import InputError
-from patrec.potentials.bases import Series
 from patrec.potentials.kernel import Kernel, symbolic, variables
 from patrec.potentials.obstacles import Obstacle
+from patrec.potentials.series import Series
 from patrec.run import Run
 from patrec.steps import frozen
 

@@ -15,7 +15,7 @@ from patrec.progress import progress
 from patrec.run import Stop, presentation_order, step_limit
 from patrec.steps import Computed, frozen
 
-DEFAULT_STEPS, DEFAULT_PASSES = 100_000, 100
+DEFAULT_STEPS, FEWEST_PASSES, MOST_PASSES = 100_000, 100, 2000
 # After so many passes, or so many corrections, look for a proof that the run cannot end.
 PATIENT_PASSES, PATIENT_CORRECTIONS = 5, 2000
 
@@ -28,12 +28,13 @@ def potential(
     """Present the samples in turn. Each one that is wrong raises a hill or digs a valley.
 
     `kernel` is `Gaussian(1)`, `Hermite(2)` or the like, or a function `K(x, y)` or `K(r)`.
-    `order` lists the sample numbers, from 1. `max_steps` is by default 100,000 or 100 passes,
-    whichever is more. Lessons 04 and 05 teach the method.
+    `order` lists the sample numbers, from 1. `max_steps` is by default 100,000, kept between
+    100 and 2,000 passes. Lessons 04 and 05 teach the method.
     """
     data, K = samples(data), as_kernel(kernel)
     rows = presentation_order(order, len(data))
-    limit = step_limit(max_steps, max(DEFAULT_STEPS, DEFAULT_PASSES * len(data)))
+    default = min(max(DEFAULT_STEPS, FEWEST_PASSES * len(data)), MOST_PASSES * len(data))
+    limit = step_limit(max_steps, default)
     with np.errstate(all="ignore"):  # an overflow only leaves a sum in doubt
         tally = Tally(K, data.numbers[rows], data.targets[rows], len(data.classes))
         made, length, stop, obstacle = train(tally, limit, lambda: find_obstacle(data, K))

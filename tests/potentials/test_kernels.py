@@ -90,6 +90,7 @@ def test_an_own_basis():
         (lambda r: np.exp(-(r**4) / 10), (True, True, True), False),
         (lambda r: np.exp(-100 * r**2), (True, True, True), True),
         (lambda r: np.exp(-r), (True, True, False), True),  # a corner at the top
+        (lambda x, y: np.exp(x @ y), (False, False, False), True),
         (lambda r: 1 + np.exp(-(r**2)), (True, False, True), True),
         (lambda x, y: np.exp(-np.sum((x - y - 1) ** 2)), (False, True, False), False),
     ],

@@ -14,7 +14,7 @@ from patrec.views.potentials.landscape import Map, survey
 from patrec.views.potentials.terrain import Terrain, run_scale
 from patrec.views.sample_plot import SamplePlot, frame_samples
 
-MOST_MAPS = 4
+MOST_MAPS, MANY = 4, 50  # samples, beyond which markers would hide the shoreline
 
 
 def maps(runs: Mapping[str, PotentialRun]) -> Picture:
@@ -28,6 +28,8 @@ def maps(runs: Mapping[str, PotentialRun]) -> Picture:
         ax = style.add_axes(figure, place, title=title, ticks=4)
         positions, plot = frame_samples(ax, run.data), SamplePlot(ax, run.data)
         plot.put(positions, run.data.targets)
+        for marker in plot.markers if len(run.data) > MANY else []:
+            marker.set(markersize=4.2, markeredgewidth=0.4)
         terrain = Terrain(run, *ax.viewLim.get_points())
         Map(ax).draw(survey(terrain.heights(np.atleast_2d(run.a)), run_scale(run)[0], 0))
         if i == 0:

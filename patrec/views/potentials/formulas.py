@@ -7,10 +7,11 @@ import numpy as np
 
 from patrec.data.numbers import fraction, fractions
 from patrec.linear.discriminant import TINY
-from patrec.potentials.bases import Polynomials, Series
+from patrec.potentials.bases import Polynomials
 from patrec.potentials.kernel import Kernel, variables
 from patrec.potentials.kernels import Cauchy, Gaussian, Radial
 from patrec.potentials.result import PotentialRun, Step
+from patrec.potentials.series import Series
 from patrec.views import latex, markup
 
 MOST_EXACT_TERMS, MOST_TERMS, MOST_EXPANDED = 8, 12, 100
@@ -67,7 +68,7 @@ def shape(kernel: Radial, square: str, grouped: str | None = None) -> str:
         return f"e^{{-{grouped if kernel.alpha == 1 else s}}}"
     if isinstance(kernel, Cauchy):
         return rf"\dfrac{{1}}{{1 + {s}}}"
-    return rf"\left\lvert\dfrac{{\sin({s})}}{{{s}}}\right\rvert"
+    return rf"\left|\dfrac{{\sin({s})}}{{{s}}}\right|"
 
 
 def _bump(kernel: Radial, centre: np.ndarray) -> str:

@@ -55,8 +55,8 @@ class PotentialScene(RunScene[PotentialRun]):
         self.panel = panel = kind(self.figure, self.run, self.moving)
         self.editable = panel.ax if n <= 2 else None
         panel.samples.plot.legend(panel.key if len(self.run.data.classes) <= 4 else {})
-        self.headline = self.moving(style.Labels(panel.ax, style.FONT_SIZE))
-        self.headline.set_offset_transform(self.figure.transFigure)
+        self.headline = self.moving(style.Labels(panel.ax, style.FONT_SIZE, (0, 13)))
+        self.headline.set_offset_transform(panel.ax.transAxes)
 
     def fit(self) -> None:
         self.panel.fit(self.run)
@@ -67,12 +67,12 @@ class PotentialScene(RunScene[PotentialRun]):
         a = growing(self.run, k, part)
         self.panel.level = self.level if len(a) == 1 else 0
         self.panel.draw(a, self.run.step(k).sample)
-        self.headline.put([0.5, 0.872], [self._headline(k)])
+        self.headline.put([0.5, 1], [self._headline(k)])
 
     def _headline(self, k: int) -> str:
         step, ending = (
             self.run.step(k),
-            {"solved": "solved", "not separable": "this run can never end"},
+            {"solved": "solved", "not separable": "it can never end"},
         )
         if k == self.length and self.run.stop in ending:
             return f"{indexed('K', k)}: {ending[self.run.stop]}"

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patrec.potentials.bases import Series
 from patrec.potentials.kernels import Gaussian
 from patrec.potentials.result import PotentialRun
+from patrec.potentials.series import Series
 
 MOST_STATES, MOST_PROBES = 32, 200
 FINE, COARSE = 113, 49  # grid lines each way; a student's own function is called point by point

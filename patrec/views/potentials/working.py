@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from patrec.potentials.bases import Series
 from patrec.potentials.kernels import Radial
 from patrec.potentials.report import PotentialReport
 from patrec.potentials.result import PotentialRun, Step
+from patrec.potentials.series import Series
 from patrec.views import latex, markup
 from patrec.views.linear.formulas import listed, who_is_who
 from patrec.views.names import counted

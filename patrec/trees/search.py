@@ -60,10 +60,18 @@ class Search:
         ):
             floor = error
         else:
-            path = S.bit_count() + self.extra_path[leaves]
-            floor = (leaves - 1) * test + path * self.cheapest
+            floor = (leaves - 1) * test + self.least_path(S, leaves) * self.cheapest
         self.floors[depth][S] = floor
         return floor
+
+    def least_path(self, S: int, leaves: int) -> int:
+        """A lower bound on the summed path of an error-free tree with this many leaves."""
+        size, extra = S.bit_count(), self.extra_path
+        if leaves == 2:
+            return size
+        if_one_child_is_a_leaf = size + self.sets.leaf_errors(S) + extra[leaves - 1]
+        if_both_are_tests = 2 * size + extra[leaves] - leaves
+        return max(size + extra[leaves], min(if_one_child_is_a_leaf, if_both_are_tests))
 
     def solve(self, S: int, depth: int, bound: float) -> int:
         """The least price of S if that is below `bound`; otherwise a floor of at least `bound`."""

@@ -83,7 +83,11 @@ class Subsets:
 
     def leaf_errors(self, S: int) -> int:
         """The errors of a leaf for S, not counting those that no tree can avoid."""
-        return (S & self.winnable).bit_count() - max(self.counts(S))
+        most = 0
+        for members in self.members:  # max(self.counts(S)), but the search spends its time here
+            if (count := (S & members).bit_count()) > most:
+                most = count
+        return (S & self.winnable).bit_count() - most
 
     def splits(self, S: int) -> Iterator[tuple[int, int, int]]:
         """Every way to split S: the feature, the left part and the right part."""

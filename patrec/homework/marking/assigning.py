@@ -12,7 +12,9 @@ from patrec.homework.marking import pages
 from patrec.homework.marking.answer_cells import read_notebook
 from patrec.homework.marking.assignment import Assignment, Task, read_assignment
 from patrec.homework.marking.handout import (
+    KEY,
     RECORD,
+    SHEETS,
     STUDENTS,
     TEACHER,
     Handout,
@@ -33,7 +35,6 @@ from patrec.progress import progress
 from patrec.views.names import counted
 
 TRIES_FOR_A_NEW_VARIANT = 3
-SHEETS, KEY = Path("print", "sheets.html"), Path(TEACHER, "key.html")
 
 
 def assign(assignment: Path, roster: Path, out: Path, paper: bool = False) -> str:

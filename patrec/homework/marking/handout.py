@@ -15,7 +15,8 @@ from patrec.homework.marking.scoring import Scheme
 
 FORMAT, VERSION = "patrec handout", 1
 STUDENTS, TEACHER = "students", "teacher"
-RECORD = Path(TEACHER, "handout.json")
+RECORD, KEY = Path(TEACHER, "handout.json"), Path(TEACHER, "key.html")
+SHEETS = Path("print", "sheets.html")
 
 
 @dataclass

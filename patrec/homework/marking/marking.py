@@ -1,15 +1,12 @@
 """`patrec mark`: from returned notebooks to a workbook, feedback pages and a summary."""
 
 from collections import Counter
-from functools import cache
 from pathlib import Path
 
 from patrec.homework.marking import pages
-from patrec.homework.marking.assigning import SHEETS
-from patrec.homework.marking.handout import STUDENTS, TEACHER, read_handout
+from patrec.homework.marking.handout import SHEETS, STUDENTS, TEACHER, read_handout
 from patrec.homework.marking.matching import match
-from patrec.homework.marking.recipes import run_of
-from patrec.homework.marking.results import MISSING, result_of
+from patrec.homework.marking.results import MISSING, results_of
 from patrec.homework.marking.submissions import files_in
 from patrec.homework.marking.workbook import EARLIER, Workbook
 from patrec.progress import progress
@@ -32,9 +29,7 @@ def mark(folder: Path, submissions: Path, out: Path | None = None) -> str:
         out,
     ]
     files = list(progress(files_in(submissions, ours), "files"))
-    run = cache(lambda place: run_of(handout.problems[place].recipe))
-    matched = match(handout, files)
-    results = [result_of(handout, one, run) for one in progress(matched, "marking", len(matched))]
+    results = results_of(handout, match(handout, files))
 
     unmatched = [file for file in files if file.outcome.startswith("matched to nobody")]
     for result in results:

@@ -8,10 +8,9 @@ from statistics import mean, median
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from patrec.export.page import page
-from patrec.homework.feedback import WORKED, Feedback
 from patrec.homework.marking.handout import Handout
 from patrec.homework.marking.notebook import heading, wording
 from patrec.homework.marking.results import REVIEW, Result, is_number
@@ -22,11 +21,12 @@ from patrec.views import markup
 from patrec.views.working import working
 
 LONGEST_SHOWN = 5000  # characters of what a student typed
+SIGNS = {"right": "✓", "follows": "↳", "slip": "✗", "unreadable": "?"}
 STATUSES = ("correct", "valid", "wrong", "unreadable", "not attempted")
 
 
 def sheets(handout: Handout) -> str:
-    return _page("sheets", handout.title, handout=handout)
+    return page(handout.title, _body("sheets", handout=handout))
 
 
 def key(handout: Handout, run: Callable[[int], Any]) -> str:
@@ -38,37 +38,34 @@ def key(handout: Handout, run: Callable[[int], Any]) -> str:
         if all(student.problems[number - 1] == place for student in handout.students)
     ]
     solutions = [working(run(place)) for place in progress(range(count), "key", count)]
-    return _page(
-        "key", f"Key: {handout.title}", handout=handout, shared=shared, solutions=solutions
-    )
+    body = _body("key", handout=handout, shared=shared, solutions=solutions)
+    return page(f"Key: {handout.title}", body)
 
 
 def feedback(handout: Handout, result: Result) -> str:
     title = f"{handout.title}: {result.submission.student}"
-    return _page("feedback", title, handout=handout, result=result)
+    return _light_page(title, _body("feedback", handout=handout, result=result))
 
 
 def summary(handout: Handout, results: list[Result], files: list[File]) -> str:
     problems, mistakes = [], defaultdict[str, list[tuple[Result, int]]](list)
     for number, part in enumerate(handout.parts, 1):
-        checked = [
-            (r, found) for r in results if r.scores and (found := r.scores[number - 1].feedback)
-        ]
+        checked = [(result, result.scores[number - 1]) for result in results if result.scores]
         marks = [mark for r in results if is_number(mark := r.marks[number - 1])]
-        statuses = Counter(found.status for _, found in checked)
-        counts = [*(statuses[name] for name in STATUSES), sum(bool(f.slips) for _, f in checked)]
+        statuses = Counter(score.status for _, score in checked)
+        slipped = sum("slip" in score.lines.values() for _, score in checked)
+        counts = [*(statuses[name] for name in STATUSES), slipped]
         problems.append((number, part, mean(marks) if marks else None, counts))
-        for result, found in checked:
-            for name in found.mistakes:
+        for result, score in checked:
+            for name in score.mistakes:
                 mistakes[name].append((result, number))
     commonest = [
         (name, list({r.submission.student.id: 0 for r, _ in made}), sorted({n for _, n in made}))
         for name, made in mistakes.items()
     ]
     totals = [result.total for result in results if is_number(result.total)]
-    return _page(
+    body = _body(
         "summary",
-        f"Summary: {handout.title}",
         handout=handout,
         outcomes=Counter(result.outcome for result in results).most_common(),
         averages=totals and (mean(totals), median(totals)),
@@ -78,10 +75,23 @@ def summary(handout: Handout, results: list[Result], files: list[File]) -> str:
         results=results,
         files=files,
     )
+    return _light_page(f"Summary: {handout.title}", body)
 
 
-def _page(template: str, title: str, **values: Any) -> str:
-    return page(title, _environment().get_template(f"{template}.html").render(**values))
+def _body(template: str, **values: Any) -> str:
+    return _environment().get_template(f"{template}.html").render(**values)
+
+
+@cache
+def _frame() -> list[str]:
+    """A page before, between and after its title and body. It has no maths font, which would
+    make each student's page twenty times as large, and which only tall brackets need."""
+    return page("\0", "\0").split("\0")
+
+
+def _light_page(title: str, body: str) -> str:
+    start, middle, end = _frame()
+    return f"{start}{escape(title)}{middle}{body}{end}"
 
 
 @lru_cache(maxsize=100)
@@ -89,20 +99,16 @@ def _html(markdown: str) -> Markup:
     return Markup(markup.to_html(markdown))
 
 
-def _explained(found: Feedback) -> Markup:
-    try:
-        return Markup(markup.to_html(found.markdown(WORKED)))
-    except Exception:  # a formula that cannot be typeset must not stop the batch
-        return Markup("<pre>{}</pre>").format(found.markdown(WORKED))
-
-
 def _figure(value: Any) -> Any:
     return f"{round(value, 2):g}" if is_number(value) else "–" if value is None else value
 
 
-def _numbered(text: str) -> str:
+def _numbered(text: str, marks: dict[int, str]) -> str:
     lines = text[:LONGEST_SHOWN].split("\n") + ["…"] * (len(text) > LONGEST_SHOWN)
-    return "\n".join(f"{number:3}  {line}" for number, line in enumerate(lines, 1))
+    return "\n".join(
+        f"{number:3} {SIGNS.get(marks.get(number, ''), ' ')}  {line}"
+        for number, line in enumerate(lines, 1)
+    )
 
 
 @cache
@@ -111,7 +117,7 @@ def _environment() -> Environment:
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, auto_reload=False
     )
-    environment.filters |= {"html": _html, "explained": _explained}
+    environment.filters |= {"html": _html}
     environment.filters |= {"figure": _figure, "numbered": _numbered}
     environment.globals |= {"heading": heading, "wording": wording}
     environment.globals |= {"hints": HINTS, "statuses": STATUSES}

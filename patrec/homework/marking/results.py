@@ -1,14 +1,13 @@
 """A student's result: the scores, and what the teacher has decided about them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from patrec.errors import quoted
-from patrec.homework.marking.answer_cells import PROMPTS
+from patrec.homework.marking.answer_cells import PROMPTS, Contents
+from patrec.homework.marking.checking import Job, scores_of
 from patrec.homework.marking.handout import Handout
 from patrec.homework.marking.matching import Submission
-from patrec.homework.marking.scoring import PLACES, Score, score
+from patrec.homework.marking.scoring import PLACES, Score
 
 MARKED, REVIEW, MISSING, DECIDED = "marked", "needs review", "missing", "marked by teacher"
 
@@ -71,24 +70,25 @@ def is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
-def result_of(handout: Handout, submission: Submission, run: Callable[[int], Any]) -> Result:
-    student, contents = submission.student, submission.contents
-    result = Result(submission, [], list(submission.notes))
-    if not contents:
-        return result
-    if stray := contents.strays(student.cells, len(handout.parts)):
-        result.notes.append("cells were added or edited; only the answer cells are marked")
-    for number, (part, place) in enumerate(zip(handout.parts, student.problems, strict=True), 1):
-        answer, working = contents.text("answer", number), contents.text("working", number)
-        try:
-            one = score(run(place), part.scheme, answer, working, stray or submission.extras)
-        except Exception as error:  # whatever it is, it is not the student's fault
-            one = Score(doubts=[f"the checker failed with {quoted(repr(error), 80)}"])
+def results_of(handout: Handout, submissions: list[Submission]) -> list[Result]:
+    results = [Result(submission, [], list(submission.notes)) for submission in submissions]
+    work: list[tuple[int, Result, Contents, Job]] = []
+    for result in results:
+        student, contents = result.submission.student, result.submission.contents
+        if contents:
+            if stray := contents.strays(student.cells, len(handout.parts)):
+                result.notes.append("cells were added or edited; only the answer cells are marked")
+            for number, part, problem in handout.paper(student):
+                typed = contents.text("answer", number), contents.text("working", number)
+                job = Job(part, problem, *typed, stray or result.submission.extras)
+                work.append((number, result, contents, job))
+    scores = scores_of([job for *_, job in work])
+    for (number, result, contents, job), one in zip(work, scores, strict=True):
         for kind in PROMPTS:
             texts = contents.typed.get((kind, number))
-            if texts is None and one.earned < part.scheme.points:
+            if texts is None and one.earned < round(job.part.scheme.points, PLACES):
                 one.doubts.append(f"the {kind} cell is gone")
             elif texts and len(texts) > 1:
                 one.doubts.append(f"{len(texts)} {kind} cells differ, of which the last was read")
         result.scores.append(one)
-    return result
+    return results

@@ -1,12 +1,11 @@
 """From what the checker found to marks. What is in doubt gets no mark, and goes to the teacher."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
-from patrec.homework.checker import read_sheet
-from patrec.homework.feedback import Feedback
+from patrec.homework.feedback import Feedback, Mark
 
 PLACES = 2
+BEST_TO_WORST = ("remark", "right", "follows", "unreadable", "slip")
 
 
 @dataclass(frozen=True)
@@ -34,20 +33,24 @@ class Score:
 
     earned: float = 0  # for what could be read
     reckoning: str = ""
-    feedback: Feedback | None = None  # None after a fault in the checker
     doubts: list[str] = field(default_factory=list)
+    status: str = ""  # the answer's; "" after a fault in the checker
+    mistakes: list[str] = field(default_factory=list)
+    lines: dict[int, Mark] = field(default_factory=dict)  # the worst mark on each line
+    html: tuple[str, str] = ("", "")  # the problem, and what the checker says
 
     @property
     def mark(self) -> float | None:
         return None if self.doubts else self.earned
 
 
-def score(run: Any, scheme: Scheme, answer: str, working: str, stray: bool = False) -> Score:
+def score(feedback: Feedback, scheme: Scheme, has_steps: bool, stray: bool) -> Score:
     """`stray` says that the student wrote something outside the answer cells as well."""
-    feedback, judge = read_sheet(run, answer, working)
-    earned, reckoning = _earned(feedback, scheme, judge.needed() > 0)
+    earned, reckoning = _earned(feedback, scheme, has_steps)
     doubts = _doubts(feedback, stray) if earned < round(scheme.points, PLACES) else []
-    return Score(earned, reckoning, feedback, doubts)
+    worst_last = sorted(feedback.lines, key=lambda line: BEST_TO_WORST.index(line.mark))
+    lines = {line.number: line.mark for line in worst_last}
+    return Score(earned, reckoning, doubts, feedback.status, feedback.mistakes, lines)
 
 
 def _earned(feedback: Feedback, scheme: Scheme, has_steps: bool) -> tuple[float, str]:

@@ -139,7 +139,7 @@ class GrowthScene(StepScene):
         look: Any = {"color": style.ACCENT, "mec": style.INK, "ms": 9, "mew": 1}
         self.tied = self.moving(ax.plot([], [], "o", **look, mfc="white")[0])
         self.chosen = self.moving(ax.plot([], [], "o", **look)[0])
-        self.score_labels = self.moving(style.Labels(ax, 10))
+        self.score_labels = self.moving(style.Labels(ax, 9))
 
     def draw(self, k: int, part: float = 1) -> None:
         super().draw(k)
@@ -156,14 +156,14 @@ class GrowthScene(StepScene):
         dots, tied, places, texts = [], list[np.ndarray](), [], []
         for i, group in enumerate(groups):
             count, is_best = len(group.scores), group.scores >= top - TIE
-            x = width * (i + 0.08 + 0.84 * (np.arange(count) + 0.5) / count)
+            x = width * (i + 0.02 + 0.96 * (np.arange(count) + 0.5) / count)
             points = np.column_stack([x, group.scores / top if top > TIE else 0 * x])
             dots.append(points[:: 1 + count * len(groups) // MOST_DOTS])
             tied += list(points[is_best][:20])
             name = "H-K" if group.feature is None else feature_name(self.run.data, group.feature)
             places.append((width * (i + 0.5), 1.45))
             texts.append(fitted(name, 2.6 * width))
-            if count * len(groups) <= 12 and isinstance(group.rules[0], Threshold):
+            if count * len(groups) <= 10 and isinstance(group.rules[0], Threshold):
                 places += [(at, -0.2) for at in x]
                 room = 2.9 * width / count
                 texts += [fitted(words.short(rule.at), room) for rule in group.rules]  # type: ignore[attr-defined]

@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from patrec.data.spellings import AMBIGUOUS, CLASS_NAMES, decimal_mark, key, number_in
+from patrec.data.spellings import AMBIGUOUS, HEADINGS, decimal_mark, key, number_in
 from patrec.data.table_files import (
     LINES_TO_JUDGE,
     SPACES,
     WORKBOOKS,
+    Row,
     encoding_of,
     separator_of,
     text_rows,
@@ -80,7 +81,7 @@ def file_columns(path: Path, raw: bytes) -> Columns:
     is_large_text = len(raw) > LARGE_FILE and path.suffix.lower() not in WORKBOOKS
     if is_large_text and (columns := _regular_columns(path.name, raw)):
         return columns
-    return _converted(read_table(path, CLASS_NAMES))
+    return _converted(read_table(path, HEADINGS))
 
 
 def first_lines(name: str, raw: bytes) -> str:
@@ -137,12 +138,11 @@ def _regular_columns(file: str, raw: bytes) -> Columns | None:
 
     top = first_lines(file, raw)
     separator = separator_of(top)
-    rows = list(islice(text_rows(file, top, separator), LINES_TO_JUDGE))
-    if len(rows) < LINES_TO_JUDGE or not separator.isascii():
+    if not separator.isascii():
         return None
-    table = laid_out(file, rows, CLASS_NAMES, separator)
-    start = _converted(table)
     try:
+        table = laid_out(file, _first_rows(text_rows(file, top, separator)), HEADINGS, separator)
+        start = _converted(table)
         with warnings.catch_warnings():
             warnings.simplefilter("error", pd.errors.DtypeWarning)
             frame = pd.read_csv(
@@ -160,18 +160,29 @@ def _regular_columns(file: str, raw: bytes) -> Columns | None:
             )
     except (ValueError, pd.errors.DtypeWarning):
         return None
-    if any(frame[j].hasnans for j in frame):
+    if frame.isna().any(axis=None):
         frame = frame.dropna(how="all").dropna(how="all", axis=1)
+        if frame.isna().any(axis=None):
+            return None
     if [j + 1 for j in frame] != table.column_numbers:
         return None
     columns = []
     for column in start.columns:
         series = frame[column.number - 1]
         cells = series.to_numpy() if column.numeric else _words(series, column.name)
-        if cells is None or series.hasnans or (column.numeric and series.dtype.kind not in "iuf"):
+        if cells is None or (column.numeric and series.dtype.kind not in "iuf"):
             return None
         columns.append(Column(column.name, column.number, cells))
     return Columns(file, columns, frame.index.to_numpy() + table.row_numbers[0], table.notes)
+
+
+def _first_rows(rows: Iterator[Row]) -> Iterator[Row]:
+    """Enough to show the layout. Few will do, if they are wide."""
+    wide = 0
+    for row in islice(rows, LINES_TO_JUDGE):
+        yield row
+        if (wide := wide + (len(row[1]) > 8)) == 30:
+            return
 
 
 def _words(series: Any, heading: str) -> np.ndarray | None:

@@ -5,11 +5,10 @@ import re
 import numpy as np
 
 from patrec.data.columns import Column, Columns
-from patrec.data.spellings import CLASS_NAMES, key
+from patrec.data.spellings import CLASS_NAMES, LIKELY_CLASS_NAMES, key
 from patrec.data.typed import plain
 from patrec.errors import InputError, quoted
 
-LIKELY_CLASS_NAMES = {"target", "species", "diagnosis", "outcome"}
 ROW_NAMES = re.compile(r"(.*[\s_.-])?(id|Id|ID)|.*[a-z](Id|ID)|.*(编号|序号|学号|行号)|#|№")
 LIKELY_ROW_NAMES = re.compile(
     r"(sample|row|case|item|record|serial|obs)?(code)?(no|nr|num|number|index|idx)?"

@@ -11,6 +11,7 @@ PLAIN_DECIMAL = re.compile(rf"[-+]?{DECIMAL}", re.ASCII)
 AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")  # 1,234: a decimal, or over a thousand?
 GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([.,' ])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
 WITH_UNIT = re.compile(r"[$¥€£]? ?[-+]?\d+([.,]\d+)? ?([^\W\d]|[°℃/²³]){0,6}")  # 5.1 cm
+ENOUGH_VOTES = 20
 
 CLASS_NAMES = {
     *("class", "classes", "classlabel", "classname", "classid", "label", "labels", "ω"),
@@ -27,6 +28,8 @@ CLASS_NAMES = {
         "标签",
     ),
 }
+LIKELY_CLASS_NAMES = {"target", "species", "diagnosis", "outcome"}
+HEADINGS = CLASS_NAMES | LIKELY_CLASS_NAMES | {"kind", "type", "category", "group"}
 UNKNOWN = {"", "?", "na", "n/a", "nan", "null", "#n/a", "#div/0!", "#value!", "#ref!", "#name?"}
 
 
@@ -40,8 +43,8 @@ def number_in(cell: str) -> float | Fraction | None:
 
     A float loses nothing here: one of up to 12 digits stands for that exact decimal.
     """
-    if PLAIN_DECIMAL.fullmatch(cell):
-        return float(cell)
+    if PLAIN_DECIMAL.fullmatch(pointed := cell.replace(",", ".")):
+        return float(pointed)
     text = plain(cell).strip()
     scale = 100 if text.endswith("%") else 1
     text = text.removesuffix("%").strip()
@@ -64,4 +67,6 @@ def decimal_mark(cells: Iterable[str]) -> str:
         last = re.search(r"([.,])\d+(?:[eE][-+]?\d+)?$", plain(cell))
         if last and not AMBIGUOUS.fullmatch(plain(cell)) and cell.count(last[1]) == 1:
             votes[last[1]] += looks_numeric(cell)
+            if votes[last[1]] == ENOUGH_VOTES:
+                break
     return max(votes, key=lambda mark: votes[mark]) if any(votes.values()) else ""

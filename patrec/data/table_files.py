@@ -80,7 +80,7 @@ def separator_of(text: str) -> str:
     filled = (line.strip() for line in lines_of(text) if line.strip())
     lines = [re.sub(r'"[^"]*"', "_", line) for line in islice(filled, LINES_TO_JUDGE)]
     lines = [line for line in lines if line[0] not in "#%"] or lines
-    tight = [re.sub(r"\s?([,;])\s?", r"\1", line) for line in lines]
+    tight = [re.sub(r"\s?([,;])\s?", r"\1", line[:300]) for line in lines]
     found = next((s for s in SEPARATORS if 2 * sum(s in line for line in tight) >= len(tight)), "")
     words = [line.split() for line in lines]
     if found == "\t":  # tabs that only align the columns, or stand for spaces here and there

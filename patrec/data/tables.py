@@ -57,7 +57,9 @@ def _is_notation(path: Path, raw: bytes) -> bool:
         return False
     top = re.sub(r"(?m)^[#%].*", "", plain(first_lines(path.name, raw)[:5000]))
     openings = list(CLASS_OPENING.finditer(top))
-    return len(openings) > 1 or any(re.search(r"ω|omega|[{\[]|[:=].*\(", m[0]) for m in openings)
+    if not openings or top[: openings[0].start()].rpartition("\n")[2].strip(" \t$"):
+        return False
+    return len(openings) > 1 or bool(re.search(r"ω|omega|[{\[]|[:=].*\(", openings[0][0]))
 
 
 def _notation_samples(file: str, text: str) -> Samples:
@@ -80,10 +82,11 @@ def _samples(table: Columns, labels: Any, class_column: str | int | None) -> Sam
     columns, notes = list(table.columns), list(table.notes)
     if not columns or not len(table.row_numbers):
         raise InputError("there are no samples")
+    class_names: tuple[Any, ...] = ()
     if labels is None:
         chosen, reason = class_of(table, class_column)
         columns.remove(chosen)
-        labels = _labels(table, chosen, notes)
+        labels, class_names = _labels(table, chosen, notes)
         notes.insert(0, f"The class is column {chosen.title}, {reason}")
     elif class_column is not None:
         raise InputError("give labels or class_column, not both")
@@ -109,7 +112,9 @@ def _samples(table: Columns, labels: Any, class_column: str | int | None) -> Sam
         )
     origin = Origin(table.file, table.row_numbers, [column.title for column in features])
     data = labelled(np.array(cells).T, labels, _names(features), origin, categorical)
-    if len(data) >= 2 * RARE and 1 in data.counts:
+    data = replace(data, classes=class_names or data.classes)
+    may_be_header = bool(class_names) and data.counts[0] == 1 and not chosen.name
+    if may_be_header or (len(data) >= 2 * RARE and 1 in data.counts):
         i = int(data.counts.argmin())
         row = table.row_numbers[data.targets == i][0]
         notes.append(f"Class {quoted(data.classes[i])} has only one sample, in row {row}")
@@ -125,27 +130,26 @@ def _names(features: list[Column]) -> list[str]:
     ]
 
 
-def _labels(table: Columns, column: Column, notes: list[str]) -> np.ndarray:
+def _labels(table: Columns, column: Column, notes: list[str]) -> tuple[np.ndarray, tuple[Any, ...]]:
+    """The labels; or, for words, each row's class index and the names of the classes."""
     cells = column.cells
     if column.numeric:
         whole = abs(cells).max() < 2**53 and (cells == cells.round()).all()
-        return cells.astype(int) if whole else cells
-    counts = Counter(cells.tolist())
+        return cells.astype(int) if whole else cells, ()
+    counts = Counter(given := cells.tolist())
     words = [cell for cell in counts if isinstance(cell, str)]
     few_words = RARE * sum(counts[word] for word in words) < len(cells)
     for word in words:
-        place = (
-            table.place(cells.tolist().index(word), column)
-            if word.lower() in UNKNOWN or few_words
-            else ""
-        )
-        if place and not word:
-            raise InputError(f"{place} is empty, and every sample needs a class")
-        if place:
-            raise InputError(
-                f"{place}: {quoted(word)} is not like the other classes; mend that row"
-            )
-    return _categories(column, notes) if words else cells
+        if few_words or word.lower() in UNKNOWN:
+            cause = f": {quoted(word)} is not like the other classes" if word else " is empty"
+            place = table.place(given.index(word), column)
+            raise InputError(f"{place}{cause}, and every sample needs a class")
+    if not words:
+        return cells, ()
+    spelling = _spellings(column, counts, notes)
+    names = {name: i for i, name in enumerate(dict.fromkeys(spelling[cell] for cell in counts))}
+    index = {cell: names[spelling[cell]] for cell in counts}
+    return np.fromiter(map(index.__getitem__, given), int, len(given)), tuple(names)
 
 
 def _is_categorical(column: Column) -> bool:
@@ -169,8 +173,13 @@ def _is_categorical(column: Column) -> bool:
 
 
 def _categories(column: Column, notes: list[str]) -> np.ndarray:
-    """The cells as words. 'yes' among many a 'Yes' is that word; 'aa' beside 'AA' is another."""
-    counts = Counter(column.cells.tolist())
+    cells = column.cells.tolist()
+    spelling = _spellings(column, Counter(cells), notes)
+    return np.array([spelling[cell] for cell in cells], dtype=object)
+
+
+def _spellings(column: Column, counts: Counter[Any], notes: list[str]) -> dict[Any, str]:
+    """Each cell as a word. 'yes' among many a 'Yes' is that word; 'aa' beside 'AA' is another."""
     usual: dict[str, str] = {}
     spelling = {}
     for cell, _ in counts.most_common():
@@ -191,6 +200,4 @@ def _categories(column: Column, notes: list[str]) -> np.ndarray:
             notes.append(
                 f"In column {column.title}, {quoted(word)} counts as a category of its own"
             )
-    if all(word == cell for cell, word in spelling.items()):
-        return column.cells
-    return np.array([spelling[cell] for cell in column.cells.tolist()], dtype=object)
+    return spelling

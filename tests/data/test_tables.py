@@ -95,6 +95,16 @@ def test_pandas_default_names_are_no_sample(read):
     assert len(read("0,1,2\n1,1,1\n2,3,1\n")) == 3
 
 
+def test_a_header_of_numbers(read):
+    rows = "0.1,0.2,a\n0.3,0.4,b\n0.5,0.6,a\n0.7,0.8,b\n"
+    assert read("400,410,species\n" + rows).features == ("400", "410")
+    assert "Class 'oil' has only one sample, in row 1" in read("400,410,oil\n" + rows).notes
+
+
+def test_class_names_that_look_like_notation(read):
+    assert len(read("x,kind\n1,class 1 (3 cm)\n2,class 2 (4 cm)\n")) == 2
+
+
 def test_windows_1252(read):
     data = read("Größe;Sorte\n1,5;Café\n2;Thé\n3;Café\n", encoding="cp1252")
     assert (data.features, data.classes) == (("Größe",), ("Café", "Thé"))

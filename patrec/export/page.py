@@ -7,14 +7,11 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from fontTools import subset
-from fontTools.ttLib import TTFont
 from jinja2 import Environment, FileSystemLoader
 from pygments.formatters import HtmlFormatter
 
-from patrec.views import player
-
 TEMPLATES = Path(__file__).parent / "templates"
+PLAYER = Path(__file__).parent.parent / "views" / "player"
 MATHS_FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"  # under the SIL Open Font License
 MATHS_CHARACTERS = "20-17F,2C6-3FF,2000-23FF,25A0-25FF,27C0-27FF,2A00-2AFF,1D400-1D5D3,1D6A8-1D71B"
 
@@ -22,6 +19,9 @@ MATHS_CHARACTERS = "20-17F,2C6-3FF,2000-23FF,25A0-25FF,27C0-27FF,2A00-2AFF,1D400
 @cache
 def maths_font() -> str:
     """Brackets and roots stretch only with a maths font, and many phones have none."""
+    from fontTools import subset
+    from fontTools.ttLib import TTFont
+
     font = TTFont(str(distribution("ziamath").locate_file(MATHS_FONT)))
     cutter = subset.Subsetter(
         subset.Options(hinting=False, layout_features=["ssty", "dtls", "flac"])
@@ -36,8 +36,12 @@ def maths_font() -> str:
 def page(title: str, body: str = "", template: str = "page.html", **values: Any) -> str:
     """The whole HTML file around `body`."""
     environment = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
-    styles = [player.STYLES, TEMPLATES / "page.css"]
-    scripts = [player.SCRIPT, TEMPLATES / "recordings.js"] if "patrec-recording" in body else []
+    styles = [PLAYER.with_suffix(".css"), TEMPLATES / "page.css"]
+    scripts = (
+        [PLAYER.with_suffix(".js"), TEMPLATES / "recordings.js"]
+        if "patrec-recording" in body
+        else []
+    )
     return environment.get_template(template).render(
         title=title,
         body=body,

@@ -18,9 +18,9 @@ FORMATS = (".png", ".svg", ".pdf")
 
 
 def still_bundle(image: Image.Image, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
-    """A notebook's data and metadata for an image at STILL_SCALE, small enough to commit."""
+    """A notebook's data and metadata for an image at STILL_SCALE."""
     file = BytesIO()
-    image.convert("RGB").quantize(255, Image.Quantize.FASTOCTREE).save(file, "png")
+    image.convert("RGB").save(file, "png")
     about = {"alt": alt, "width": round(image.width / STILL_SCALE)}
     return {"image/png": file.getvalue()}, {"image/png": about}
 

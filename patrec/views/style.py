@@ -102,8 +102,10 @@ def round_up(value: float) -> float:
 
 @lru_cache(maxsize=2000)
 def _outline(text: str, size: float, align: float) -> Path:
+    if not text.strip():
+        return Path(np.empty((0, 2)))
     font = font_manager.FontProperties(family=font_family(), size=size)
-    path = TextPath((0, 0), text.replace("$", r"\$") or " ", prop=font)
+    path = TextPath((0, 0), text.replace("$", r"\$"), prop=font)
     width = path.vertices[:, 0].max(initial=0)
     return path.transformed(Affine2D().translate(-align * width, -0.36 * size))
 

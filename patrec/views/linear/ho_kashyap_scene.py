@@ -68,7 +68,7 @@ class HoKashyapScene(LinearScene[HoKashyapRun]):
         self.ruled(
             Ruler(self.b_axes, "y", "b"),
             Ruler(self.e_axes, "y", "e"),
-            Ruler(self.e_axes, "x", most=12 if len(self.run.data) <= 12 else 4),
+            Ruler(self.e_axes, "x", most=8 if len(self.run.data) <= 20 else 4),
             Ruler(self.history_axes, "y", "‖e‖"),
             Ruler(self.history_axes, "x", "step k", most=6),
         )

@@ -57,12 +57,17 @@ def _best_reader(run: Any, working: str) -> Judge:
         cause = f"the working is over {LONGEST_WORKING:,} characters long"
         best.lines.append(Line("unreadable", cause, number=1))
         return best
-    best.read(working)
+    effort = best.read(working)
     for convention, evidence in kind.CONVENTIONS.items():
-        if not best.count("slip") or (convention == FROM_ZERO and "(0)" not in working):
+        if (
+            effort < 0
+            or not best.count("slip")
+            or (convention == FROM_ZERO and "(0)" not in working)
+        ):
             continue
         other = kind(run, [*best.conventions, convention])
-        other.read(working)
+        if (effort := other.read(working, effort)) < 0:
+            break
         gain = other.count("right") - best.count("right")
         if other.count("slip") < best.count("slip") and gain >= evidence:
             best = other

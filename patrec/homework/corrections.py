@@ -15,7 +15,7 @@ from patrec.homework.judge import MOST_NEEDED, Judge
 from patrec.homework.values import CANCELLED, Typed
 from patrec.run import presentation_order
 
-MOST_BELIEFS, LONGEST_GAP, MISTAKES_BACK = 5, 60, 6
+MOST_BELIEFS, LONGEST_GAP, MISTAKES_BACK = 5, 60, 5
 
 
 class Belief(NamedTuple):
@@ -34,6 +34,7 @@ class CorrectionJudge(Judge):
         super().__init__(run, conventions)
         self.order = presentation_order(run.settings["order"], len(run.data))
         self.own: dict[int, list[Belief]] = {}
+        self.stated: set[int] = set()  # the steps before which a state was written
         self.claims: dict[int, dict[Any, Any]] = {}  # step → the values written for it
 
     @abstractmethod
@@ -64,6 +65,7 @@ class CorrectionJudge(Judge):
         return number - 1 if 1 <= number <= len(self.order) else self.presented(number)
 
     def after(self, belief: Belief, i: int, value: Any = None) -> Belief:
+        self.spend()
         change = self.correction(belief, i, self.value(belief, i) if value is None else value)
         return moved(belief, change)
 
@@ -73,16 +75,20 @@ class CorrectionJudge(Judge):
             i, following = self.presented(k), []
             for belief in beliefs:
                 value = self.value(belief, i)
-                claimed = np.array(value, dtype=float)
-                for part, claim in self.claims.get(k, {}).items():
-                    claimed[part] = claim
-                if (claimed != value).any():
+                if k in self.claims:
+                    claimed = np.array(value, dtype=float)
+                    for part, claim in self.claims[k].items():
+                        claimed[part] = claim
                     following.append(self.after(belief, i, claimed))
+                    if (claimed == value).all():
+                        continue
                 following.append(self.after(belief, i, value))
             beliefs = _distinct(following)
         return beliefs
 
     def beliefs(self, k: int) -> list[Belief]:
+        if k in self.own:
+            return self.own[k]
         start = self._anchor(k)
         if k - start > LONGEST_GAP:
             return [self.truth(k)]
@@ -100,7 +106,7 @@ class CorrectionJudge(Judge):
 
     def _replayed(self, k: int) -> Iterator[tuple[str, Belief]]:
         """The states before step k that one usual mistake since the last line would give."""
-        start = self._anchor(k)
+        start = max((j for j in self.stated if j < k), default=1)
         for j in range(k - 1, max(start, k - MISTAKES_BACK) - 1, -1):
             for name, belief in self.mistaken(self.beliefs(j)[0], self.presented(j)):
                 yield name, self.advanced([belief], j + 1, k)[0]
@@ -108,9 +114,11 @@ class CorrectionJudge(Judge):
     def _hold(self, k: int, beliefs: list[Belief]) -> None:
         self.own = {j: held for j, held in self.own.items() if j < k} | {k: _distinct(beliefs)}
 
-    def _matching(self, k: int, line: Line, fits: Callable[[Belief], bool]) -> list[Belief]:
+    def _matching(
+        self, k: int, own: list[Belief], line: Line, fits: Callable[[Belief], bool]
+    ) -> list[Belief]:
         """Mark the line, and return the beliefs that it fits. The truth may be added to them."""
-        truth, own = self.truth(k), self.beliefs(k)
+        truth = self.truth(k)
         fitting = list(filter(fits, own))
         line.mark = "right" if fits(truth) else "follows" if fitting else "slip"
         if line.mark == "follows" and all(belief.suspect for belief in fitting):
@@ -126,7 +134,7 @@ class CorrectionJudge(Judge):
         def fits(belief: Belief) -> bool:
             return typed.agrees(belief.state[part])
 
-        fitting = self._matching(k, line, fits)
+        fitting = self._matching(k, own, line, fits)
         if not fitting:
             for name, belief in self._replayed(k):
                 if fits(belief):
@@ -138,6 +146,7 @@ class CorrectionJudge(Judge):
             as_typed = [base._replace(state=base.state.copy(), suspect=None)]
             as_typed[0].state[part] = typed.value
         self._hold(k, fitting + as_typed or own)
+        self.stated.add(k)
         return own[0]
 
     def judge_value(self, k: int, i: int, typed: Typed, line: Line, part: Any = ...) -> Any:
@@ -147,7 +156,7 @@ class CorrectionJudge(Judge):
         def fits(belief: Belief) -> bool:
             return any(map(typed.agrees, self.ways_to(belief, i, part, typed)))
 
-        fitting = self._matching(k, line, fits)
+        fitting = self._matching(k, own, line, fits)
         if not fitting:
             replays = [*self._replayed(k), *self.misread(own[0])]
             fitting = [b._replace(suspect=(line, name)) for name, b in replays if fits(b)]
@@ -189,6 +198,8 @@ def moved(belief: Belief, change: np.ndarray) -> Belief:
 
 
 def _distinct(beliefs: list[Belief]) -> list[Belief]:
+    if len(beliefs) == 1:
+        return beliefs
     kept: dict[tuple[bytes, int], Belief] = {}
     for belief in beliefs:
         kept.setdefault(((belief.state + 0.0).tobytes(), id(belief.rows)), belief)

@@ -31,10 +31,10 @@ GRAMMAR = rf"""
      | FUNCTION (atom | NUMBER) -> call | "⟦" sum "⟧" -> size | "⟪" sum "⟫" -> norm
 
 ROW.3: /([-+] *)?{ENTRY}(( *[,&] *([-+] *)?| +[-+]?){ENTRY})+(?=[ ,]*ROW_END),?/
-NUMBER: /{_DECIMAL}/
-NAME: /[wbe]{_INDEX}? *\( *[0-9]{{1,6}} *\)|K{_INDEX}? *\( *x{_INDEX}? *(, *x{_INDEX} *)?\)/
-    | /[xX]{_INDEX}|X *(\^? *\{{? *\\?[#+] *\}}?)?|\\?(alpha|pi)|[xyeCcαπ]/
-FUNCTION.2: /\\?(exp|sin|cos|sqrt|ln|abs|Abs|log(_?2(?![0-9.])|_\{{2\}})?)|√/
+NUMBER: /{_DECIMAL}%?/
+NAME: /[wWbe]{_INDEX}? *\( *[0-9]{{1,6}} *\)|K{_INDEX}? *\( *x{_INDEX}? *(, *x{_INDEX} *)?\)/
+    | /[wxX]{_INDEX}|x\([0-9]{{1,6}}\)|X *(\^? *\{{? *\\?[#+] *\}}?)?|\\?(alpha|pi)|[xyeCcαπ]/
+FUNCTION.2: /\\?(exp|sin[ch]?|cosh?|sqrt|ln|abs|Abs|log(_?2(?![0-9.])|_\{{2\}})?)|√/
 TRANSPOSE.2: /{_TRANSPOSE}/
 RAISED: /⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{{1,6}}/
 OPEN: /([(\[]|\\?\{{|\\begin\{{[pb]matrix\}})\s*/
@@ -79,11 +79,16 @@ def parse(text: str, vectors: bool) -> Tree | Token:
         raise Unreadable(0, f"a value can have at most {MOST_CHARACTERS:,} characters")
     _check_brackets(text)
     try:
-        return _parser(vectors).parse(_paired_bars(text))
+        tree = _parser(vectors).parse(_paired_bars(text))
     except UnexpectedInput as error:
         if getattr(getattr(error, "token", None), "type", "") == "$END":
             raise Unreadable(len(text), "something is missing here") from None
         raise Unreadable(error.pos_in_stream or 0, "this was not expected here") from None
+    level = [tree]
+    for _ in range(3 * MOST_NESTING):
+        if not (level := [child for node in level for child in getattr(node, "children", ())]):
+            return tree
+    raise Unreadable(0, "this is nested too deeply")
 
 
 def _check_brackets(text: str) -> None:

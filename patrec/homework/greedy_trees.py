@@ -1,30 +1,32 @@
 """Judging a greedily grown tree, and the impurities and gains on the way to it."""
 
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from math import log
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 
-from patrec.data.numbers import number
 from patrec.errors import InputError
 from patrec.homework import mistakes
 from patrec.homework.feedback import Line
 from patrec.homework.grammar import Unreadable
+from patrec.homework.judge import LINE_EFFORT, remark
 from patrec.homework.statements import Statement
-from patrec.homework.tree_answers import TreeJudge, alike
+from patrec.homework.tree_answers import TreeJudge, alike, departure
 from patrec.homework.tree_labels import VOCABULARY, Labels, Reference
+from patrec.homework.tree_quantities import Ledger, Quantity
 from patrec.homework.values import Typed
-from patrec.trees.greedy import Growth
-from patrec.trees.impurity import IMPURITY, TIE, entropy, score
+from patrec.trees.impurity import IMPURITY
 from patrec.trees.rules import Rule
-from patrec.trees.splits import Columns, branch_counts, winners
+from patrec.trees.splits import Columns
 from patrec.trees.tree import Tree
 from patrec.views import markup
-from patrec.views.trees.words import question
 
 NATURAL = "You take natural logarithms, as some books do; the course measures entropy in bits."
 MOST_NODES, MOST_NEEDED = 15, 4
+_HEADING = re.compile(r"(?i:(?:at |for |if |node |branch )*|对于|节点|结点|当)([^:()]{1,200}?)时?:")
 RULES = {
     "gini": r"$\mathrm{Gini} = 1 - \sum p^2$, over the shares $p$ of the classes at the node.",
     "entropy": r"$H = -\sum p \log_2 p$, over the shares $p$ of the classes at the node.",
@@ -34,18 +36,11 @@ RULES = {
     "ratio": "The gain ratio is the information gain over the split information.",
 }
 
-
-class Quantity(NamedTuple):
-    """'impurity', 'after', 'gain', 'information' or 'ratio', at some samples and for some split."""
-
-    kind: str
-    measure: str  # "gini" or "entropy"
-    rows: tuple[int, ...]
-    parts: frozenset[tuple[int, ...]] = frozenset()
+Reading = tuple[Quantity, np.ndarray, Rule | None]  # with the samples of its node, and its split
 
 
 class GreedyJudge(TreeJudge):
-    labels = "Gini(n1), H(n1), After(x1 <= 2.5), Gain(Outlook), Gain(x1 <= 2.5 | n2)"
+    labels = "Gini(n1), H(n1), After(x1 <= 2.5), Gain(Outlook), Gain(n2, x1 <= 2.5)"
     vocabulary = VOCABULARY
     CONVENTIONS: ClassVar = {NATURAL: 1}
 
@@ -54,11 +49,11 @@ class GreedyJudge(TreeJudge):
         self.data, self.names = run.data, Labels(run.tree)
         self.criterion = run.settings["criterion"]
         self.measure = "gini" if self.criterion == "gini" else "entropy"
-        self.unit = log(2) if NATURAL in self.conventions else 1.0
+        self.ledger = Ledger(run.data.targets, log(2) if NATURAL in self.conventions else 1.0)
         self.columns = Columns(run.data)
         self.places = [self.names.mask(node) for node in list(run.tree.tests)[:MOST_NODES]]
         self.here = self.names.mask(0)  # the samples of the node that is being worked on
-        self.written: dict[Quantity, float] = {}
+        self.scored: dict[tuple[bytes, bool], list[Any]] = {}
         self.tested: set[tuple[bytes, int]] = set()  # nodes, and the features scored there
 
     def statement(self, statement: Statement) -> Line | None:
@@ -68,25 +63,27 @@ class GreedyJudge(TreeJudge):
         except InputError as error:
             raise Unreadable(first.offset, str(error)) from None
         if reference is None:
-            return self._heading(statement)
+            return self._condition(statement)
         piece = statement.sides[-1]
         typed = piece.number()
-        readings = list(self._readings(reference, typed))
+        readings = self._readings(reference, typed)
         if not readings:
             raise Unreadable(first.offset, "this splits no samples here, or names none")
         line = Line("slip", f"{markup.text(first.text)} $= {piece.latex(False)}$")
-        chosen = readings[0]
-        for mark, ways in (("right", lambda q: [self.true(q)]), ("follows", self._own_ways(typed))):
-            if fitting := [r for r in readings if any(map(typed.agrees, ways(r[0])))]:
-                line.mark, chosen = mark, fitting[0]  # type: ignore[assignment]
-                break
-        quantity, place, rule = chosen
+        right = [r for r in readings if typed.agrees(self.ledger.true(r[0]))]
+        fitting = right or [
+            r for r in readings if any(map(typed.agrees, self.ledger.ways_to(r[0], typed)))
+        ]
+        line.mark = "right" if right else "follows" if fitting else "slip"
+        quantity, place, rule = (fitting or readings)[0]
         if line.mark == "slip":
             line.hint = RULES[quantity.measure if quantity.kind == "impurity" else quantity.kind]
-            line.expected = f"${self.own(quantity):.4f}$"
-            unweighted = (self.own(r[0], weights) for r in readings for weights in ("mean", "sum"))
+            line.expected = f"${self.ledger.own(quantity):.4f}$"
+            unweighted = (
+                self.ledger.own(r[0], weights) for r in readings for weights in ("mean", "sum")
+            )
             line.mistake = mistakes.UNWEIGHTED * any(map(typed.agrees, unweighted))
-        self.written[quantity] = float(typed.value)
+        self.ledger.written[quantity] = float(typed.value)
         nodes = [i for i, mask in enumerate(self.places, 1) if (mask == place).all()]
         line.step = nodes[0] if nodes else None
         line.read += f" at n{line.step}" * bool(nodes and rule and line.step != 1)
@@ -98,13 +95,26 @@ class GreedyJudge(TreeJudge):
             self._remember_branches(place, rule)
         return line
 
-    def _heading(self, statement: Statement) -> Line | None:
-        """'Outlook = Sunny:' leads to the lines about that branch."""
+    def heading(self, text: str) -> None:
+        """'Outlook = Sunny:' or 'Node n2:' leads to the lines about that node."""
+        if found := _HEADING.fullmatch(text.strip()):
+            with suppress(InputError):
+                reference = self.names.reference(f"H({found[1]})")
+                assert reference
+                starts = (
+                    [self.here | True, self.here] if reference.node is None else [reference.node]
+                )
+                masks = (self.names.within(start, reference.conditions) for start in starts)
+                known = (mask for mask in masks if any((mask == m).all() for m in self.places))
+                self.here = next(known, self.here)
+
+    def _condition(self, statement: Statement) -> Line | None:
+        text = " = ".join(side.text for side in statement.sides)
         try:
-            self.names.condition(" = ".join(side.text for side in statement.sides))
+            self.names.condition(text)
         except InputError:
             return None
-        return Line("remark", markup.text(" = ".join(side.text for side in statement.sides)))
+        return remark(text)
 
     def _remember_branches(self, place: np.ndarray, rule: Rule) -> None:
         """A student who prefers this split will go on in its branches."""
@@ -114,27 +124,33 @@ class GreedyJudge(TreeJudge):
             if not known and len(set(self.data.targets[mask])) > 1 and len(self.places) < 60:
                 self.places.append(mask)
 
-    def _readings(
-        self, reference: Reference, typed: Typed
-    ) -> Iterator[tuple[Quantity, np.ndarray, Rule | None]]:
+    def _readings(self, reference: Reference, typed: Typed) -> list[Reading]:
         """What the label may mean, the likeliest first. Few students say which node they are at."""
         root, named = np.ones(len(self.data), dtype=bool), reference.node
         narrowed = len(reference.conditions) > (reference.feature is None)
         places = [named] if named is not None else [root, self.here] if narrowed else [self.here]
         found = [one for place in places for one in self._meanings(reference, place)]
-        yield from found
-        if named is None:
-            repeated = not found or any(quantity in self.written for quantity, _, _ in found)
-            if repeated or typed.value not in (0, 1):
-                trusted = (
-                    len(self.run.tree.tests) if not repeated and not self.count("slip") else None
-                )
-                for place in self.places[:trusted]:
-                    yield from self._meanings(reference, place)
+        if any(typed.agrees(self.ledger.true(quantity)) for quantity, _, _ in found):
+            return found
+        count = len(self.run.steps)
+        strayed = self.count("slip") or any(len(step.ties) > 1 for step in self.run.steps[:3])
+        if named is not None:  # the student's own tree may have other nodes under these names
+            others = self.places[count:] if strayed and not named.all() else []
+        elif self._may_have_moved(found, typed):
+            others = self.places if strayed or narrowed else self.places[:count]
+        else:
+            others = []
+        return found + [one for place in others for one in self._meanings(reference, place)]
 
-    def _meanings(
-        self, reference: Reference, place: np.ndarray
-    ) -> Iterator[tuple[Quantity, np.ndarray, Rule | None]]:
+    def _may_have_moved(self, found: list[Reading], typed: Typed) -> bool:
+        """Whether a line that does not fit this node may be about another, and not a slip."""
+        done = sum(place == self.here.tobytes() for place, _ in self.tested)
+        choices = self._candidates(np.flatnonzero(self.here), bool(self.run.settings["multiway"]))
+        repeated = any(quantity in self.ledger.written for quantity, _, _ in found)
+        return not found or repeated or done >= len(choices) or 0 < typed.slack < 0.001
+
+    def _meanings(self, reference: Reference, place: np.ndarray) -> Iterator[Reading]:
+        self.spend(3 * LINE_EFFORT)
         kind, _, conditions, feature, split = reference
         measure = kind if kind in IMPURITY else "entropy" if kind == "ratio" else self.measure
         mask = self.names.within(place, conditions)
@@ -168,58 +184,9 @@ class GreedyJudge(TreeJudge):
 
     def _candidates(self, rows: np.ndarray, multiway: bool) -> list[Any]:
         key = rows.tobytes(), multiway
-        cache = self.__dict__.setdefault("_scored", {})
-        if key not in cache:
-            cache[key] = (
-                self.columns.candidates(rows, self.criterion, multiway) if len(rows) else []
-            )
-        return cache[key]
-
-    def true(self, quantity: Quantity) -> float:
-        return self._worked(quantity, self.true)
-
-    def own(self, quantity: Quantity, weights: str = "") -> float:
-        """From the student's own lines; with `weights`, by a plain "mean" or "sum" of branches."""
-
-        def part(inner: Quantity) -> float:
-            return self.own(inner, weights) if weights else self.written.get(inner, self.own(inner))
-
-        return self._worked(quantity, part, weights)
-
-    def _own_ways(self, typed: Typed) -> Any:
-        def rounded(quantity: Quantity, places: int) -> float:
-            def part(inner: Quantity) -> float:
-                return self.written.get(inner, round(rounded(inner, places), places))
-
-            return self._worked(quantity, part)
-
-        def ways(quantity: Quantity) -> list[float]:
-            if not typed.slack:
-                return [self.own(quantity)]
-            places = max(2, round(-np.log10(2 * typed.slack)))
-            return [self.own(quantity), rounded(quantity, places), rounded(quantity, places + 1)]
-
-        return ways
-
-    def _worked(self, quantity: Quantity, part: Any, weights: str = "") -> float:
-        """One formula, with `part` giving the quantities in it."""
-        kind, measure, rows, parts = quantity
-        if kind == "impurity":
-            unit = self.unit if measure == "entropy" else 1
-            return unit * float(IMPURITY[measure](np.bincount(self.data.targets[list(rows)])))
-        if kind == "information":
-            return self.unit * float(entropy(np.array([len(branch) for branch in parts])))
-        if kind == "after":
-            share = {"mean": 1 / len(parts), "sum": 1}.get(weights)
-            return sum(
-                (share or len(branch) / len(rows)) * part(Quantity("impurity", measure, branch))
-                for branch in parts
-            )
-        if kind == "gain":
-            gain = part(Quantity("impurity", measure, rows)) - part(quantity._replace(kind="after"))
-            return gain * (abs(gain) > TIE)
-        information = part(quantity._replace(kind="information"))
-        return part(quantity._replace(kind="gain")) / information if information else 0.0
+        if key not in self.scored and len(rows):
+            self.scored[key] = self.columns.candidates(rows, self.criterion, multiway)
+        return self.scored.get(key, [])
 
     def needed(self) -> int:
         """A score for each feature at the root, and one at each later node."""
@@ -245,36 +212,12 @@ class GreedyJudge(TreeJudge):
                 "valid",
                 "It parts the samples as the run does, but its thresholds are not midpoints.",
             )
-        departure = self._departure(tree)
-        if not departure:
+        fault = departure(self.run, tree)
+        if not fault:
             return "valid", (
                 "It breaks a tie in another way. The course takes the first feature, then the"
                 " lowest threshold."
             )
         if tree.errors() <= true.errors():
-            return "valid", f"It makes no more errors than the run's tree, but {departure}."
+            return "valid", f"It makes no more errors than the run's tree, but {fault}."
         return None
-
-    def _departure(self, tree: Tree) -> str:
-        """The first place at which a tree is not greedy, if there is one."""
-        settings = self.run.settings
-        share = float(number(settings["dominance"], "dominance"))
-        growth = Growth(self.columns, max_depth=settings["max_depth"], dominance=share)
-        for node, rule in enumerate(tree.nodes):
-            rows, counts = tree.rows(node), tree.counts[node]
-            if not len(rows):
-                continue
-            candidates = self._candidates(rows, bool(settings["multiway"]))
-            finished = growth.is_finished(counts, tree.levels[node]) or not candidates
-            if isinstance(rule, int):
-                if not finished or counts[rule] < counts.max():
-                    return f"its leaf {tree.names[node]} is not one that growth would make"
-                continue
-            asked = markup.text(question(rule, self.data))
-            branches = branch_counts(self.data, rule, rows)
-            branches = branches[branches.any(axis=1)]
-            if finished or len(branches) < 2:
-                return f"its test {asked} is not needed"
-            if abs(score(branches, self.criterion) - winners(candidates)[0].score) > TIE:
-                return f"its test {asked} is not the one that growth takes there"
-        return ""

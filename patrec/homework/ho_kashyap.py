@@ -13,31 +13,35 @@ from patrec.homework.feedback import Line
 from patrec.homework.judge import FROM_ZERO, ONE_FIRST, distinct, equals, remark
 from patrec.homework.linear_answers import LinearJudge
 from patrec.homework.statements import Statement
-from patrec.homework.values import Typed
+from patrec.homework.values import LARGEST, Typed
 from patrec.linear.ho_kashyap import least_squares, raised_margins
 
-MOST_VERSIONS, LONGEST_GAP, MOST_NEEDED = 4, 8, 4
+MOST_VERSIONS, LONGEST_GAP, MOST_NEEDED = 4, 12, 4
 _T, _PINV = r"^{\mathsf{T}}", r"X^{\#}"
 _ROWS = r"Append a 1 to each sample, and negate the rows of $\omega_2$."
 _RISE = r"C[e(k) + \lvert e(k) \rvert]"
 
-# name: (how it is typed, its LaTeX, the rule that gives it)
+_K = r"(?:\(?(\d{1,6})\)?)?T?"
+_SYMBOLIC = re.compile(r"(?<![a-z\\{])(?:[XYwba]|e *\()")
+
+# name: (how it is typed, its LaTeX, the rule that gives it). Duda, Hart and Stork write Y and a.
 QUANTITIES = {
     "X": ("X", "X", _ROWS),
     "XT": ("XT", f"X{_T}", "The rows of $X$ become columns."),
     "XTX": ("XTX", f"X{_T}X", "Entry $(i, j)$ is column $i$ of $X$ times column $j$."),
-    "inverse": (
-        r"\(XTX\)(?:-1|⁻¹|\(-1\))",
-        f"(X{_T}X)^{{-1}}",
-        f"Times $X{_T}X$ it must give $I$.",
+    "inverse": (r"\(XTX\)(?:-1|⁻¹|\(-1\))", f"(X{_T}X)^{{-1}}", f"Times $X{_T}X$ it gives $I$."),
+    "X#": ("X[#+†]|Xpinv|Xdagger", _PINV, f"${_PINV} = (X{_T}X)^{{-1}}X{_T}$."),
+    "b": (f"[bB]{_K}", "b(k)", f"$b(k+1) = b(k) + {_RISE}$, from the given $b(1)$."),
+    "w": (f"[wWa]{_K}", "w(k)", f"$w(k) = {_PINV}b(k)$."),
+    "Xw": (f"X[wWa]{_K}", "Xw(k)", "Multiply each row of $X$ by $w(k)$."),
+    "e": (f"e{_K}", "e(k)", "$e(k) = Xw(k) - b(k)$."),
+    "|e|": (rf"\|e{_K}\|", r"\lvert e(k) \rvert", "Drop each component's sign."),
+    "e+|e|": (
+        rf"e{_K}\+\|e[()\d]*\|",
+        r"e(k) + \lvert e(k) \rvert",
+        "A positive component is doubled, and every other becomes 0.",
     ),
-    "X#": ("X[#+†]|Xpinv", _PINV, f"${_PINV} = (X{_T}X)^{{-1}}X{_T}$."),
-    "b": (r"[bB]\((\d{1,6})\)T?", "b(k)", f"$b(k+1) = b(k) + {_RISE}$, from the given $b(1)$."),
-    "w": (r"[wW]\((\d{1,6})\)T?", "w(k)", f"$w(k) = {_PINV}b(k)$."),
-    "Xw": (r"X[wW]\((\d{1,6})\)", "Xw(k)", "Multiply each row of $X$ by $w(k)$."),
-    "e": (r"e\((\d{1,6})\)T?", "e(k)", "$e(k) = Xw(k) - b(k)$."),
-    "|e|": (r"\|e\((\d{1,6})\)\|", r"\lvert e(k) \rvert", "Drop each component's sign."),
-    "δb": (r"(?:[δΔd]|[dD]elta)b\((\d{1,6})\)", r"\delta b(k)", rf"$\delta b(k) = {_RISE}$."),
+    "δb": (rf"(?:[δΔd]|[dD]elta)b{_K}", r"\delta b(k)", rf"$\delta b(k) = {_RISE}$."),
 }
 
 
@@ -48,26 +52,25 @@ class HoKashyapJudge(LinearJudge):
 
     def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
         super().__init__(run, conventions)
-        self.C, self.turn = (
-            float(number(run.settings["C"], "C")),
-            int(ONE_FIRST in self.conventions),
-        )
+        self.C = float(number(run.settings["C"], "C"))
+        self.turn = int(ONE_FIRST in self.conventions)
         self.X = np.roll(run.X.astype(float), self.turn, axis=1)
         self.X_pinv = np.roll(run.X_pinv.astype(float), self.turn, axis=0)
         self.written: dict[tuple[str, int], list[np.ndarray]] = {}
         self.derived: dict[tuple[str, int], list[np.ndarray]] = {}
+        self.true_steps: dict[int, dict[str, np.ndarray]] = {}
         self.last = "", 1
 
     def truth(self, name: str, k: int) -> np.ndarray | None:
         X, P = self.X, self.X_pinv
         if not k:
             return {"X": X, "XT": X.T, "XTX": X.T @ X, "inverse": P @ P.T, "X#": P}[name]
-        if k > len(self.run.steps):
-            return None
-        b, w, e = (part.astype(float) for part in self.run.step(k))
-        rise = raised_margins(b, e, self.C) - b
-        w = np.roll(w, self.turn)
-        return {"b": b, "w": w, "e": e, "Xw": b + e, "|e|": abs(e), "δb": rise}[name]
+        if k <= len(self.run.steps) and k not in self.true_steps:
+            b, w, e = (part.astype(float) for part in self.run.step(k))
+            rise = raised_margins(0 * e, e, 1)
+            self.true_steps[k] = {"b": b, "w": np.roll(w, self.turn), "e": e, "Xw": b + e}
+            self.true_steps[k] |= {"|e|": abs(e), "e+|e|": rise, "δb": self.C * rise}
+        return self.true_steps.get(k, {}).get(name)
 
     def own(self, name: str, k: int = 0) -> list[np.ndarray]:
         """The student's versions of a quantity: as written, or else as their lines imply."""
@@ -77,8 +80,9 @@ class HoKashyapJudge(LinearJudge):
 
     def following(self, name: str, k: int) -> Iterator[np.ndarray]:
         """What each of the course's formulas makes of the student's earlier lines."""
+        self.spend()
         own, C = self.own, self.C
-        latest = max((j for _, j in self.written if j <= k), default=0)
+        latest = max((j for kind, j in self.written if kind == "b" and j <= k), default=0)
         untouched = not k and name != "XT" and not any(j == 0 for _, j in self.written)
         if name == "X" or untouched or (name, k) == ("b", 1) or k - latest > LONGEST_GAP:
             yield from [truth] if (truth := self.truth(name, k)) is not None else []
@@ -89,38 +93,41 @@ class HoKashyapJudge(LinearJudge):
             "inverse": [(np.linalg.pinv, ("XTX", 0))],
             "X#": [(np.matmul, ("inverse", 0), ("XT", 0))],
             "|e|": [(abs, ("e", k))],
-            "δb": [(lambda e: raised_margins(0 * e, e, C), ("e", k))],
+            "e+|e|": [(lambda e: raised_margins(0 * e, e, 1), ("e", k))],
+            "δb": [(lambda rise: C * rise, ("e+|e|", k))],
             "b": [(np.add, ("b", k - 1), ("δb", k - 1))],
             "Xw": [(np.matmul, ("X", 0), ("w", k))],
             "e": [(np.subtract, ("Xw", k), ("b", k))],
             "w": [(np.matmul, ("X#", 0), ("b", k))],
         }[name]
-        if name == "δb" and ("|e|", k) in self.written:
-            formulas.insert(0, (lambda e, size: C * (e + size), ("e", k), ("|e|", k)))
+        if name == "e+|e|" and ("|e|", k) in self.written:
+            formulas.insert(0, (np.add, ("e", k), ("|e|", k)))
         if name == "w" and k > 1:
             w, P = ("w", k - 1), ("X#", 0)
             formulas.append((lambda w, P, size: w + C * P @ size, w, P, ("|e|", k - 1)))
             formulas.append((lambda w, P, rise: w + P @ rise, w, P, ("δb", k - 1)))
         for formula, *inputs in formulas:
             for arguments in product(*(own(*key) for key in inputs)):
-                with np.errstate(all="ignore"):
-                    fit = len({a.shape for a in arguments}) == 1 or name in ("X#", "Xw", "w")
-                    if fit and _chained(name, arguments):
-                        yield np.clip(formula(*arguments), -1e100, 1e100)
+                self.spend()
+                if _sizes_fit(name, arguments):
+                    yield np.minimum(np.maximum(formula(*arguments), -LARGEST), LARGEST)
 
     def statement(self, statement: Statement) -> Line | None:
+        label = statement.label.replace("Y", "X")
         for name, (pattern, tex, rule) in QUANTITIES.items():
-            if found := re.fullmatch(pattern, statement.label):
-                if re.search(
-                    r"[Xwb]|e *\(",
-                    re.sub(r"\\[a-z]+(\{\w+matrix\})?", "", statement.sides[-1].text),
-                ):
-                    return remark(statement.sides[-1]._replace(text=_joined(statement)))
-                written = int(found[1]) if found.groups() else 0
-                k = max(1, written + (FROM_ZERO in self.conventions)) if found.groups() else 0
-                piece, tex = statement.result(), tex.replace("(k)", f"({written})")
+            if found := re.fullmatch(pattern, label):
+                values = [side for side in statement.sides[1:] if not _SYMBOLIC.search(side.text)]
+                if not values:
+                    return remark(" = ".join(side.text for side in statement.sides))
+                written = k = 0
+                if found.groups():
+                    is_next = name in ("b", "w") and self.last[0] in ("e", "|e|", "e+|e|", "δb")
+                    written = int(found[1] or self.last[1] + is_next)
+                    k = max(1, written + (FROM_ZERO in self.conventions))
+                piece, tex = values[-1], tex.replace("(k)", f"({written})")
+                typed = piece.value()
                 line = Line("right", f"${tex} = {piece.latex()}$", rule, step=k or None)
-                self._judge(name, k, piece.value(), line, tex)
+                self._judge(name, k, typed, line, tex)
                 self.last = name, written or 1
                 return line
         return None
@@ -140,7 +147,7 @@ class HoKashyapJudge(LinearJudge):
         if line.mistake or any(np.shape(typed.value) == other.shape for other in known):
             self.written[name, k] = distinct([typed.value, *fitting], MOST_VERSIONS)
         self.derived.clear()
-        if name in ("w", "e", "Xw"):
+        if name in ("w", "e", "Xw") and k <= len(self.run.steps):
             self.covered.add((name == "w", k))
 
     def _from_rounded(self, name: str, k: int, typed: Typed) -> Iterator[np.ndarray]:
@@ -190,7 +197,9 @@ class HoKashyapJudge(LinearJudge):
         if name in ("", "X"):
             return order[bool(name) :][:3]
         order = [f"b({k})", f"w({k})", f"e({k})", f"b({k + 1})", f"w({k + 1})"]
-        return order[{"b": 1, "w": 2, "Xw": 2, "e": 3, "|e|": 3, "δb": 3}.get(name, 0) :][:2]
+        return order[
+            {"b": 1, "w": 2, "Xw": 2, "e": 3, "|e|": 3, "e+|e|": 3, "δb": 3}.get(name, 0) :
+        ][:2]
 
     def hasty(self) -> str:
         errors = [versions[0] for (name, _), versions in self.written.items() if name == "e"]
@@ -209,13 +218,9 @@ class HoKashyapJudge(LinearJudge):
         yield mistakes.NOT_NEGATED, np.roll(w, -self.turn)
 
 
-def _chained(name: str, arguments: tuple[np.ndarray, ...]) -> bool:
+def _sizes_fit(name: str, arguments: tuple[np.ndarray, ...]) -> bool:
     """Whether the sizes fit, which they need not once a student has left out the 1."""
     if name not in ("X#", "Xw", "w"):
-        return True
+        return len({argument.shape for argument in arguments}) == 1
     *start, matrix, operand = arguments
     return matrix.shape[1] == len(operand) and all(len(w) == len(matrix) for w in start)
-
-
-def _joined(statement: Statement) -> str:
-    return " = ".join(side.text for side in statement.sides)

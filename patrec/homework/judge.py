@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
+from math import inf
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,16 +13,24 @@ from patrec.data.numbers import fraction
 from patrec.data.typed import position
 from patrec.homework.feedback import Line, Outcome
 from patrec.homework.grammar import Unreadable
-from patrec.homework.statements import Piece, Statement, lines_of, statements_in
+from patrec.homework.statements import Statement, lines_of, statements_in
 from patrec.homework.values import CANCELLED
 from patrec.views import latex, markup
 
-MOST_STATEMENTS = 400
+EFFORT, LINE_EFFORT = 12_000, 5  # enough for some 500 lines
 MOST_NEEDED = 12  # of a long run, this many corrections or steps count as the whole working
-_SETTING = re.compile(r"[kNnMCcijα]|alpha|.*\(k([-+]1)?\).*|Kk.*")
+# Labels of what is given, of general formulas and of conclusions. Such lines are not judged.
+_ASIDE = re.compile(
+    r"[kNnMCcijαηλJ]|alpha|lambda|.{0,20}\(k([-+]1)?\).{0,20}|Kk.*|K\(x,x[ijk]\)|[xXω]\d+T?"
+    r"|(?:[φϕH]|phi|varphi)\d*(?:\(.*\))?|[dg]\d*(?:\(x\d*\))?"
+)
 
 ONE_FIRST = "You put the augmenting 1 first, as some books do; the course puts it last."
 FROM_ZERO = "You count the steps from 0, as some books do; the course counts from 1."
+
+
+class _Spent(Exception):
+    pass
 
 
 class Judge(ABC):
@@ -33,6 +42,7 @@ class Judge(ABC):
 
     def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
         self.run, self.conventions = run, tuple(conventions)
+        self.effort = inf
         self.lines: list[Line] = []
         self.covered: set[Hashable] = set()  # the parts of the needed working that were shown
 
@@ -47,6 +57,9 @@ class Judge(ABC):
     def statement(self, statement: Statement) -> Line | None:
         """Judge one statement; None if its label is unknown. May raise Unreadable."""
         return None
+
+    def heading(self, text: str) -> None:  # noqa: B027
+        """Take note of a line that says what the next ones are about."""
 
     def needed(self) -> int:
         """How many entries of `covered` make a full working."""
@@ -63,41 +76,53 @@ class Judge(ABC):
     def count(self, mark: str) -> int:
         return sum(line.mark == mark for line in self.lines)
 
-    def read(self, working: str) -> None:
+    def read(self, working: str, effort: float = EFFORT) -> float:
+        """Judge the lines until they end or the effort is spent. Returns what is left of it."""
+        self.effort = effort
         for number, piece in lines_of(working):
-            judged = [self._judged(one, working) for one in self._statements(piece)]
-            for line in [line for line in judged if line] or [remark(piece)]:
+            try:
+                self.heading(piece.text)
+                statements = statements_in(piece, self.vocabulary)
+                judged = [self._judged(statement, working) for statement in statements]
+                self.spend(LINE_EFFORT)
+            except _Spent:
+                cause = "the working is too long to follow, and is not read from here on"
+                self.lines.append(Line("unreadable", cause, number=number))
+                break
+            for line in [line for line in judged if line] or [remark(piece.text)]:
                 line.number = number
                 self.lines.append(line)
-            if len(self.lines) > MOST_STATEMENTS:
-                cause = f"only the first {MOST_STATEMENTS} statements are read"
-                self.lines[-1] = Line("unreadable", cause, number=number)
-                return
+        left, self.effort = self.effort, inf
+        return left
 
-    def _statements(self, piece: Piece) -> list[Statement]:
-        return statements_in(piece, self.vocabulary)[: MOST_STATEMENTS + 1 - len(self.lines)]
+    def spend(self, effort: float = 1) -> None:
+        """Count work, in replayed steps, so that no sheet takes long."""
+        self.effort -= effort
+        if self.effort < 0:
+            raise _Spent
 
     def _judged(self, statement: Statement, working: str) -> Line | None:
         first = statement.sides[0]
+        self.spend(LINE_EFFORT + len(statement.sides[-1].text) / 3)
         try:
             if len(statement.sides) == 1:
                 if statement.compared or not re.search(r"\d[ ,)]+[-(]*\d", first.text):
                     return None
                 raise Unreadable(first.offset, f"write a label, = and a value, as in {self.labels}")
             line = self.statement(statement)
-            if line is None and not _SETTING.fullmatch(statement.label):
+            if line is None and not _ASIDE.fullmatch(statement.label):
                 raise Unreadable(first.offset, f"the labels here are like {self.labels}")
             return line
         except Unreadable as error:
             return Line("unreadable", pointed_at(working, error))
 
 
-def remark(piece: Piece) -> Line:
-    return Line("remark", markup.text(piece.text[:80]))
+def remark(text: str) -> Line:
+    return Line("remark", markup.text(text[:80]))
 
 
 def pointed_at(text: str, error: Unreadable) -> str:
-    return markup.text(f"{position(text, error.offset)}: {error.cause}")
+    return f"{markup.text('At ' + position(text, error.offset))}: {error.cause}"
 
 
 def distinct(arrays: Iterable[Any], most: int) -> list[Any]:

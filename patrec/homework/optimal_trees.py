@@ -18,7 +18,8 @@ from patrec.views.trees.words import MEASURES
 
 MOST_SAMPLES = 20
 _MEASURES = {recurrence.__name__: name for name, recurrence in RECURRENCES.items()}
-_LABEL = re.compile(r"(tests|depth|path)(?:\((?:[SD]|((?:x?\d{1,6},?)+))\))?")
+_BARE = str.maketrans("", "", "_{}\\")
+_LABEL = re.compile(r"(tests|depth|path) *(?:\((?:[SD]|([x\d, ]{1,200}))\))?", re.IGNORECASE)
 _RULES = {
     "tests": r"$\mathrm{tests}(S) = 1 + \min[\mathrm{tests}(L) + \mathrm{tests}(R)]$",
     "depth": r"$\mathrm{depth}(S) = 1 + \min\max[\mathrm{depth}(L), \mathrm{depth}(R)]$",
@@ -41,16 +42,10 @@ class OptimalJudge(TreeJudge):
 
     def statement(self, statement: Statement) -> Line | None:
         first, N = statement.sides[0], len(self.run.data)
-        found = _LABEL.fullmatch(
-            re.sub(r"(?<=\d) +(?=[x\d])", ",", first.text)
-            .translate(_BARE)
-            .lower()
-            .replace("(s)", "")
-            .replace("(d)", "")
-        )
+        found = _LABEL.fullmatch(first.text.translate(_BARE))
         if not found:
             return None
-        name, numbers = found[1], sorted(set(map(int, re.findall(r"\d+", found[2] or ""))))
+        name, numbers = found[1].lower(), sorted(set(map(int, re.findall(r"\d+", found[2] or ""))))
         if N > MOST_SAMPLES or not all(1 <= i <= N for i in numbers):
             cause = f"samples are numbered from 1 to {N}, and such lines are checked for up to {MOST_SAMPLES}"
             raise Unreadable(first.offset, cause)
@@ -62,8 +57,14 @@ class OptimalJudge(TreeJudge):
         if not typed.agrees(table.least(S)):
             own = self._own(name, S, {})
             line.mark, line.expected = "follows" if typed.agrees(own) else "slip", f"${own:g}$"
+        sets = (sum(1 << int(i) for i in step.rows) for step in self.run.steps)
+        line.step = next((k for k, rows in enumerate(sets, 1) if rows == S), None)
         self.written[name, S] = float(typed.value)
         return line
+
+    def next_labels(self) -> list[str]:
+        name = RECURRENCES.get(self.run.settings["minimize"], RECURRENCES["nodes"]).__name__
+        return [f"{name}(S)"] * (len(self.run.data) <= MOST_SAMPLES)
 
     def _own(self, name: str, S: int, known: dict[int, Any]) -> Any:
         """The recurrence at S, with the values that the student gave to smaller sets."""
@@ -73,6 +74,7 @@ class OptimalJudge(TreeJudge):
             return self.written.get((name, part), self._own(name, part, known))
 
         if S not in known:
+            self.spend()
             splits = [] if table.is_pure(S) else table.sets.splits(S)
             values = (table.recurrence(S.bit_count(), value(L), value(R)) for _, L, R in splits)
             known[S] = min(values, default=0)
@@ -97,6 +99,3 @@ class OptimalJudge(TreeJudge):
             f"It classifies as well, but it does not have the {MEASURES[name]}: its value is"
             f" $v {equals(float(value))}$, and less is possible."
         )
-
-
-_BARE = str.maketrans("", "", " _{}\\")

@@ -45,8 +45,9 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
         self.signs = np.ones(len(self.X)) if self.many else run.data.signs("the perceptron")
         self.unsigned = self.X * self.signs[:, None]
         self.without_1 = self.X * np.roll(np.arange(self.X.shape[1]) > 0, self.turn - 1)
+        self.from_zero = FROM_ZERO in self.conventions
         if self.batch:
-            self.order = self.order[:1]
+            self.order = np.arange(len(self.X))
         self.true_states: dict[int, np.ndarray] = {}
         self.last: tuple[str, int] = "w", 0
 
@@ -60,6 +61,9 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
             self.true_states[made] = np.roll(w.astype(float), self.turn, axis=-1)
         return Belief(self.true_states[made], self.X, made)
 
+    def step_presenting(self, i: int, k: int) -> int:
+        return k if self.batch else super().step_presenting(i, k)
+
     def value(self, belief: Belief, i: int) -> Any:
         if self.batch:
             return product(belief.rows, belief.state)
@@ -71,9 +75,9 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
         if self.many:
             W, own = np.outer(value, x), self.run.data.targets[i]
             return class_increment(W, x, own, self.C, self.run.settings["balanced"]) - W
-        rows = belief.rows if self.batch else [x]
-        stand_ins = zip(rows, np.sign(value).reshape(-1), strict=True)
-        return sum(fixed_increment(sign * x, x, self.C) - sign * x for x, sign in stand_ins)
+        tests = zip(belief.rows, value, strict=True) if self.batch else [(x, value)]
+        stand_ins = ((np.sign(test) * x, x) for x, test in tests)
+        return sum(fixed_increment(w, x, self.C) - w for w, x in stand_ins)
 
     def misread(self, belief: Belief) -> Iterator[tuple[str, Belief]]:
         if not self.many:
@@ -94,19 +98,39 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
             yield mistakes.SIGN_OF_R, moved(belief, -change)
 
     def statement(self, statement: Statement) -> Line | None:
-        label = statement.label
+        label = self._spelled_out(statement.label)
+        if label in ("w", "W") and not self.many:
+            return self._weights_line(statement, "", self._step_meant(statement))
         if found := _WEIGHTS.fullmatch(label):
             return self._weights_line(statement, found[1], int(found[2]))
         if found := _TEST.fullmatch(label):
             return self._test_line(statement, found[1], int(found[2] or found[3]), found[4])
         if found := _D.fullmatch(label):
             return self._test_line(statement, found[1] or "", int(found[2]), "")
+        if found := re.fullmatch(r"(?:d|w(?=\d*Tx))(\d{0,3})T?\(?x(\d{1,6})\)?", label):
+            k = self.step_presenting(self.row_named(int(found[2])), max(self.own, default=1))
+            return self._test_line(statement, found[1], k - self.from_zero, found[2])
         if found := re.fullmatch(r"X|[xX](\d{1,6})T?", label):
             return self._samples_line(statement, found[1])
         return None
 
+    def _spelled_out(self, name: str) -> str:
+        """With two classes, w3 is w(3)."""
+        return name if self.many else re.sub(r"^w(\d{1,6})(?![\d(])", r"w(\1)", name)
+
+    def _step_meant(self, statement: Statement) -> int:
+        """The step of a w that has no number: the next at which it fits, or else the next change."""
+        typed, start = statement.result().value(names=self._named), max(self.own, default=1)
+        steps = range(start, start + min(4 * len(self.order), LONGEST_GAP))
+        held = {k: self.beliefs(k)[0] for k in steps}
+        fitting = (
+            k for k in steps if typed.agrees(held[k].state) or typed.agrees(self.truth(k).state)
+        )
+        changed = (k for k in steps if held[k].made > held[start].made)
+        return next(fitting, next(changed, start)) - self.from_zero
+
     def _step(self, written: int) -> int:
-        k = max(1, written + (FROM_ZERO in self.conventions))
+        k = max(1, written + self.from_zero)
         if BY_CORRECTIONS in self.conventions and k > 1:
             return (self.run.corrections[: k - 1] or [0])[-1] + 1
         return k
@@ -119,17 +143,13 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
         return int(index) - 1
 
     def _named(self, name: str, _in_norm: bool) -> Any:
-        if found := _WEIGHTS.fullmatch(name):
+        if found := _WEIGHTS.fullmatch(self._spelled_out(name)):
             state = self.beliefs(self._step(int(found[2])))[0].state
             rows = dict(enumerate(state, 1)) if self.many else {}
             return rows.get(int(found[1])) if found[1] else state
         if found := re.fullmatch(r"[xX](\d+)", name):
             rows = self.unsigned if SUBTRACTING in self.conventions else self._rows()
-            return rows[
-                int(found[1]) - 1
-                if self.batch and 0 < int(found[1]) <= len(rows)
-                else self.row_named(int(found[1]))
-            ]
+            return rows[self.row_named(int(found[1]))]
         return self.C if name in ("C", "c") else None
 
     def _weights_line(self, statement: Statement, index: str, written: int) -> Line:
@@ -168,10 +188,12 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
         k, part = self._step(written), self._part(statement, index)
         i = self.row_named(int(sample)) if sample else self.presented(k)
         if self.batch and sample:
-            i, part = 0, (int(sample) - 1) % len(self.X)
+            i, part = self.presented(k), i
         vectors = (self.many or self.batch) and part is ...
         piece, sub = statement.result(vectors), f"_{{{index}}}" * bool(index)
-        typed = piece.value(vectors)
+        typed = piece.value() if vectors else piece.number()
+        if vectors and np.ndim(typed.value) == 0 and typed.value == 0:
+            typed = Typed(np.zeros(len(self.X if self.batch else self.run.w)))
         sign = 1
         if SUBTRACTING in self.conventions:
             sign = self.signs[part if self.batch else i]

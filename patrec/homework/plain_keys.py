@@ -47,8 +47,9 @@ class PlainJudge(Judge):
     def answer_form(self) -> str:
         return _FORMS[self.kind]
 
-    def read(self, working: str) -> None:
+    def read(self, working: str, effort: float = 0) -> float:
         """Only a run has working."""
+        return effort
 
     def answer(self, text: str) -> Outcome:
         if self.kind == "yes or no":

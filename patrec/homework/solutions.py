@@ -15,6 +15,7 @@ from patrec.potentials.result import PotentialRun
 from patrec.trees.greedy import GreedyRun
 from patrec.trees.optimal import OptimalRun
 from patrec.trees.programme import RECURRENCES
+from patrec.trees.spelling import feature_word
 from patrec.trees.tree_run import TreeRun
 
 MOST_STEPS, MOST_CORRECTIONS, MOST_FITS, MOST_NODES = 40, 20, 6, 10
@@ -130,8 +131,9 @@ def _greedy(run: GreedyRun) -> Iterator[str]:
             if group.feature is not None:
                 rule, _, value = group.best
                 split = rule.conditions(run.data)[0]
-                split = split.rpartition(" = ")[0] if rule.n_branches > 2 else split
-                yield f"{score}({split} | n{k}) = {abs(value):.4f}"
+                if run.settings["multiway"] and run.data.categorical[group.feature]:
+                    split = feature_word(run.data, group.feature)
+                yield f"{score}(n{k}, {split}) = {abs(value):.4f}"
 
 
 def _optimal(run: OptimalRun) -> Iterator[str]:

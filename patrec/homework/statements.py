@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,13 +15,14 @@ from patrec.homework.values import LARGEST, Evaluation, Typed, canonical, names_
 _DECORATION = re.compile(
     r"\\(?:left|right|[bB]ig+[lr]?|displaystyle|q?quad)(?![a-z])|(?<!\\)\\[ ,;:!()\[\]]|[$~\t\r`]"
     r"|\\(?:mathbf|boldsymbol|bm|vec|mathrm|operatorname|text)\s*\{(?!T\})(\\?\w{1,20})\}"
-    r"|&(?= *=)|(?:np\.)?array(?=\()"
+    r"|&(?= *=)|\\\\(?= *(?:\n|$))|(?:np\.)?array(?=\()"
 )
 _NUMBERING = re.compile(r" *(?:\(?\d{1,3}[.):] +(?=[^\W\d])|[*•] +)?")
-_MATHEMATICS = r"exp|sin|cos|sqrt|ln|log|abs|pi|alpha|plus|minus|times|over|[xwXTCc]+|db"
+_MATHEMATICS = r"exp|sin[ch]?|cosh?|sqrt|ln|log|abs|pi|alpha|plus|minus|times|over|[xwXTCc]+|db"
 _WORD = r"(?<![\w\\^])(?!(?i:{})\b)(?:[A-Za-z][a-z]+|[A-Z]{{2,}}|a(?= [a-z]{{2}}))(?![\w(])"
 _CHINESE = r"[\u3400-\u9fff]"
-_COMPARISON = r"<=|>=|!=|[<>≤≥≠⩽⩾≦≧]|\\[lgn]eq?(?![a-z])"
+_COMPARISON = r"<=|>=|!=|[<>≤≥≠⩽⩾≦≧∈]|\\(?:[lgn]eq?|in)(?![a-z])"
+_VALUE = re.compile(r" *(?:[-+]?[\d./]+|[(\[][-+\d./, ]+[)\]](?:\^?T|')?) *")
 _CONTINUES = re.compile(r"\s*(?:[=≈]|\\approx|[-+][^=≈]*$)")
 
 
@@ -85,7 +86,13 @@ class Piece(NamedTuple):
             raise Unreadable(self.offset + error.offset, error.cause) from None
 
     def latex(self, vectors: bool = True) -> str:
-        return as_read(self.tree(vectors))
+        self.tree(vectors)
+        return _latex(self.text, vectors)
+
+
+@lru_cache(maxsize=2048)
+def _latex(text: str, vectors: bool) -> str:
+    return as_read(parse(text, vectors))
 
 
 class Statement(NamedTuple):
@@ -114,7 +121,7 @@ class Statement(NamedTuple):
 
 
 def _refers(side: Piece, vectors: bool) -> bool:
-    return any("(" in name for name in names_in(side.tree(vectors)))
+    return any(re.match(r"K|[wWbe][\d(]", name) for name in names_in(side.tree(vectors)))
 
 
 def undecorated(text: str) -> str:
@@ -155,8 +162,9 @@ def _marks(vocabulary: str) -> re.Pattern[str]:
         rf"|(?P<aside>(?<= )\( *(?:{word}|{_CHINESE})[^()=]*\)(?! *[=≈])|\({_CHINESE}+\)(?! *[=≈]))"
         r"|(?P<open>[(\[{]|\\begin)|(?P<close>[)\]}]|\\end)"
         rf"|(?P<prose>第 *\d+ *(?={_CHINESE})|{_CHINESE}|(?i:step|pass|round|iteration) *\d+|{word}"
-        r"|[=-]+>|[→⇒⟹∴∵:✓✔√](?![\d(])|:|\\(?:Rightarrow|implies|to)\b|\.(?=\s*$|\s+[A-Za-z])"
-        r"|[,;](?!\s*(?:[-+.\d(\[]|\\[dt]?frac))|(?<![ \d]) {2,}(?=[A-Za-z][^=\n]{0,12}=)(?<=[T)] {2}))"
+        r"|[=-]{1,3}>|[→⇒⟹∴∵:✓✔√](?![\d(])|:|\\(?:Rightarrow|implies|to)\b|\.(?=\s*$|\s+[A-Za-z])"
+        r"|[,;](?!\s*(?:[-+.\d(\[]|\\[dt]?frac)))"
+        r"|(?P<gap> (?=[wWbedKr][_\d{}]{0,6}(?:\(x?[_\d]{0,6}\))?(?:T ?x[_\d]{1,6})? ?=))"
         rf"|(?P<comparison>{_COMPARISON})|(?P<equals>==?|≈|\\approx)"
     )
 
@@ -176,6 +184,8 @@ def statements_in(line: Piece, vocabulary: str = "") -> list[Statement]:
         kind = mark.lastgroup
         depth += (kind == "open") - (kind == "close" and depth > 0)
         if depth or kind in ("open", "close", "name"):
+            continue
+        if kind == "gap" and not (sides and _VALUE.fullmatch(line.text, start, mark.start())):
             continue
         close_side(mark.start())
         start = mark.end()

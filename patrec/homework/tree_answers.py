@@ -7,18 +7,22 @@ from typing import Any
 import numpy as np
 
 import patrec
-from patrec.data.numbers import written
+from patrec.data.numbers import number, written
 from patrec.errors import InputError
+from patrec.homework import values
 from patrec.homework.answers import named_sample
 from patrec.homework.feedback import Outcome
 from patrec.homework.grammar import Unreadable
 from patrec.homework.judge import Judge
-from patrec.homework.values import number
+from patrec.trees.greedy import Growth
+from patrec.trees.impurity import TIE, score
 from patrec.trees.rules import Threshold
+from patrec.trees.splits import Columns, branch_counts, winners
 from patrec.trees.text import read_tree
 from patrec.trees.tree import Tree
 from patrec.views import markup
 from patrec.views.names import class_name, counted
+from patrec.views.trees.words import question
 
 
 class TreeJudge(Judge):
@@ -62,7 +66,9 @@ class TreeJudge(Judge):
             before = text.split("\n")[: int(place[1]) - 1] if place else []
             offset = sum(len(line) + 1 for line in before)
             offset += len(text[offset:]) - len(text[offset:].lstrip())
-            raise Unreadable(offset, str(error)[place.end() if place else 0 :]) from None
+            raise Unreadable(
+                offset, markup.text(str(error)[place.end() if place else 0 :])
+            ) from None
 
 
 def alike(typed: Tree, true: Tree, thresholds: bool) -> bool:
@@ -79,7 +85,9 @@ def alike(typed: Tree, true: Tree, thresholds: bool) -> bool:
             return False
         if thresholds and isinstance(mine, Threshold) and isinstance(theirs, Threshold):
             at = written(mine.at)
-            if mine.at != theirs.at and ("/" in at or not number(at).agrees(float(theirs.at))):
+            if mine.at != theirs.at and (
+                "/" in at or not values.number(at).agrees(float(theirs.at))
+            ):
                 return False
         pairs += [(child, parts[1][rows]) for rows, child in parts[0].items()]
     return True
@@ -89,3 +97,30 @@ def _parts(tree: Tree, node: int) -> dict[bytes, int]:
     """The children that any sample reaches, by their samples."""
     reached = (child for child in tree.children[node] if np.any(tree.counts[child]))
     return {tree.rows(child).tobytes(): child for child in reached}
+
+
+def departure(run: Any, tree: Tree) -> str:
+    """The first place at which a tree is not greedy, if there is one."""
+    settings = run.settings
+    share = float(number(settings["dominance"], "dominance"))
+    growth = Growth(
+        Columns(run.data), settings["criterion"], settings["max_depth"], settings["multiway"], share
+    )
+    for node, rule in enumerate(tree.nodes):
+        rows, counts = tree.rows(node), tree.counts[node]
+        if not len(rows):
+            continue
+        candidates = growth.candidates(rows)
+        finished = growth.is_finished(counts, tree.levels[node]) or not candidates
+        if isinstance(rule, int):
+            if not finished or counts[rule] < counts.max():
+                return f"its leaf {tree.names[node]} is not one that growth would make"
+            continue
+        asked = markup.text(question(rule, run.data))
+        branches = branch_counts(run.data, rule, rows)
+        branches = branches[branches.any(axis=1)]
+        if finished or len(branches) < 2:
+            return f"its test {asked} is not needed"
+        if abs(score(branches, settings["criterion"]) - winners(candidates)[0].score) > TIE:
+            return f"its test {asked} is not the one that growth takes there"
+    return ""

@@ -8,7 +8,7 @@ from lark import Token
 from patrec.homework.values import SIGNED_ENTRY, canonical, lowered
 
 _SYMBOLS = {"α": r"\alpha ", "alpha": r"\alpha ", "π": r"\pi ", "pi": r"\pi ", "X#": r"X^{\#}"}
-_FUNCTIONS = {"log": r"\log_2", "log2": r"\log_2"}
+_FUNCTIONS = {"log": r"\log_2", "log2": r"\log_2", "sinc": r"\mathrm{sinc}"}
 
 
 def as_read(node: Any) -> str:
@@ -42,6 +42,8 @@ def as_read(node: Any) -> str:
             if name.lower() == "abs":
                 return rf"\lvert {_bare(last)} \rvert "
             return _FUNCTIONS.get(name, "\\" + name) + f"({_bare(last)})"
+        case "signed":
+            return f"{{{node.children[0]}{_operand(last)}}}"
         case "product":
             return _product(node.children)
     return " ".join(map(_operand, node.children))
@@ -87,7 +89,8 @@ def _token(token: Token) -> str:
 
 
 def _decimal(text: str) -> str:
-    return re.sub("[eE](.+)", r"\\times 10^{\1}", text)
+    digits, e, exponent = text.lower().replace("%", r"\%").partition("e")
+    return digits + rf"\times 10^{{{exponent}}}" * bool(e)
 
 
 def subscripted(name: str) -> str:

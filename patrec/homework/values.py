@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from lark import Token, Tree
 
-from patrec.homework.grammar import ENTRY, MOST_NESTING, Unreadable
+from patrec.homework.grammar import ENTRY, Unreadable
 
 NOISE = 1e-11  # floating-point error, relative to the largest entry of a value
 CANCELLED = 1e-14  # a sum this small beside its terms is 0
@@ -17,6 +18,7 @@ SIGNED_ENTRY = re.compile(rf"([-+]?) *{ENTRY}")
 FUNCTIONS: dict[str, Any] = {
     **{"exp": np.exp, "sin": np.sin, "cos": np.cos, "sqrt": np.sqrt, "√": np.sqrt},
     **{"ln": np.log, "log": np.log2, "log2": np.log2, "abs": np.abs, "Abs": np.abs},
+    **{"sinh": np.sinh, "cosh": np.cosh, "sinc": lambda s: np.sinc(s / np.pi)},
 }
 
 
@@ -28,18 +30,23 @@ class Typed(NamedTuple):
 
     def agrees(self, other: Any) -> bool:
         """Whether `other` is this value, to the places shown."""
+        if isinstance(other, float) and isinstance(self.value, float):
+            return bool(abs(self.value - other) <= self.slack + NOISE * abs(other))
         if np.shape(other) != np.shape(self.value):
             return False
-        noise = NOISE * np.abs(other).max() + CANCELLED * (np.ndim(other) > 0 or other != 0)
+        noise = NOISE * np.abs(other).max() + CANCELLED * (np.ndim(other) > 0)
         return bool((np.abs(self.value - other) <= self.slack + noise).all())
 
 
+@lru_cache(maxsize=2048)
 def canonical(name: str) -> str:
-    """A name without its typography: x_{1} is x1."""
-    return re.sub(r"[\s_{}\\^]", "", name)
+    """A name without its typography: x_{1} and x(1) are x1."""
+    return re.sub(r"x\((\d+)\)", r"x\1", re.sub(r"[\s_{}\\^]", "", name))
 
 
 def number(text: str) -> Typed:
+    if text.endswith("%"):
+        return _over(number(text[:-1]), Typed(100.0))
     digits, _, exponent = text.lower().partition("e")
     places = len(digits.partition(".")[2])
     slack = float(f"5e{int(exponent or 0) - places - 1}") if places else 0.0
@@ -86,24 +93,18 @@ class Evaluation:
     pointwise: bool = False
     in_norm: bool = False
 
-    def of(self, node: Any, depth: int = 0) -> Typed:
+    def of(self, node: Any) -> Typed:
         if isinstance(node, Token):
             return getattr(self, f"_{node.type.lower()}_token")(node)
-        if depth > 4 * MOST_NESTING:
-            raise Unreadable(start_of(node), "this is nested too deeply")
+        inner = Evaluation(self.names, in_norm=True) if node.data == "norm" else self
         parts = [
-            child if getattr(child, "type", "") in _MARKS else self._child(node, child, depth)
+            child if getattr(child, "type", "") in _MARKS else inner.of(child)
             for child in node.children
         ]
         try:
             return getattr(self, f"_{node.data}")(*parts)
         except ValueError:  # NumPy's word for shapes that do not go together
             raise Unreadable(start_of(node), "the sizes of these parts do not fit") from None
-
-    def _child(self, node: Tree, child: Any, depth: int) -> Typed:
-        if node.data == "norm":
-            return Evaluation(self.names, in_norm=True).of(child, depth + 1)
-        return self.of(child, depth + 1)
 
     def _number_token(self, token: Token) -> Typed:
         return number(token)

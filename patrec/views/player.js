@@ -281,6 +281,10 @@ class Player {
     this.root.dataset.step = words.step;
     this.root.classList.toggle("patrec-asking", Boolean(this.asking));
     this.caption.innerHTML = this.asking ? words.question : words.caption;
+    if (this.show.hint) {
+      const hint = { className: "patrec-hint", textContent: this.show.hint };
+      this.caption.append(Object.assign(document.createElement("p"), hint));
+    }
     this.fitCaption();
   }
 

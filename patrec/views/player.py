@@ -79,6 +79,7 @@ class Player(anywidget.AnyWidget):
             "version": self.version,
             "takesPointer": scene.takes_pointer,
             "code": scene.code(),
+            "hint": scene.hint,
             "scale": self.scale,
             "words": words(scene, scene.step),
             "image": encoded(scene, scene.step, 0, self.scale),

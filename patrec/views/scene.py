@@ -61,6 +61,7 @@ class Scene(ABC):
     size = (7.6, 4.2)  # inches
     mark_name = "correction"  # what the player's "next …" button looks for
     takes_pointer = False
+    hint = ""  # what the pointer can do; shown under live captions, and not on exported pages
 
     def __init__(self) -> None:
         self.figure = style.new_figure(*self.size)

@@ -186,7 +186,7 @@ def _first_rows(rows: Iterator[Row]) -> Iterator[Row]:
 
 
 def _words(series: Any, heading: str) -> np.ndarray | None:
-    words = [tidy(word) for word in series.cat.categories]
+    words = [tidy(word) if isinstance(word, str) else "" for word in series.cat.categories]
     for word in words:
         if word in ("", heading) or COMMENT.match(word) or key(word) in TOTALS:
             return None

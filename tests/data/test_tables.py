@@ -272,8 +272,9 @@ def test_large_files_read_the_same_by_either_way(read, monkeypatch, form):
     assert (quick.notes, list(quick.origin.rows)) == (careful.notes, list(careful.origin.rows))
 
 
+@pytest.mark.parametrize("i", [2, 500])
 @pytest.mark.parametrize("cell", ["", "?", "1,2", "inf", "TRUE"])
-def test_a_fault_deep_in_a_large_file_is_placed(read, cell):
+def test_a_fault_in_a_large_file_is_placed(read, cell, i):
     points, text = large_table()
-    with pytest.raises(patrec.InputError, match=r"data.csv, row 501, column [27]"):
-        read(text.replace(f"\n500,{points[499, 0]},", f"\n500,{cell},"))
+    with pytest.raises(patrec.InputError, match=rf"data.csv, row {i + 1}, column [27]"):
+        read(text.replace(f"\n{i},{points[i - 1, 0]},", f"\n{i},{cell},"))

@@ -35,7 +35,7 @@ IN_TEXT |= {
     for i, name in enumerate(GREEK.split())
     if name != "o"
 } | {"Σ": r"\ensuremath{\Sigma}", "Δ": r"\ensuremath{\Delta}", "Ω": r"\ensuremath{\Omega}"}
-LONG_CELL = 36  # characters; a column with a longer cell breaks its lines
+LONG_CELL = 32  # characters; a column with a longer cell breaks its lines
 
 PREAMBLE = r"""
 \usepackage[margin=2cm]{geometry}
@@ -45,6 +45,7 @@ PREAMBLE = r"""
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1.5ex}
 \renewcommand{\arraystretch}{1.4}
+\renewcommand{\labelitemi}{$\bullet$}
 \begin{document}
 \raggedright
 """
@@ -123,7 +124,7 @@ def _table(cells: list[list[SyntaxTreeNode]]) -> str:
     seen = [[len(re.sub(r"\\[a-zA-Z]+|[\s${}^_\\]", "", cell)) for cell in row] for row in rows]
     lengths = [max(column) + 3 for column in zip(*seen, strict=True)]
     crowded = sum(lengths) > 85
-    room = max(0.3, 0.97 - sum(n for n in lengths if n <= LONG_CELL) / 115)
+    room = max(0.3, 0.97 - sum(n for n in lengths if n <= LONG_CELL) / 100)
     long = sum(n for n in lengths if n > LONG_CELL)
     columns = "".join(
         f">{{\\raggedright\\arraybackslash}}p{{{room * n / long - 0.025:.2f}\\linewidth}}"

@@ -21,6 +21,7 @@ PROMPTS = {
 MARKER = re.compile(
     r"^[ \t]{0,8}(?:# ?)?[%％]{2} ?(working|answer) *(\d{1,3})(?!\d)[ \t:]*", re.MULTILINE | re.I
 )
+SETUP = "from patrec.homework.marking.preview import start"  # an editor may reformat that cell
 MOST_CELLS = 10_000
 
 Slot = tuple[str, int]  # such as ("answer", 2)
@@ -77,7 +78,7 @@ def read_notebook(raw: bytes) -> Contents:
             if slot:
                 texts = contents.typed.setdefault(slot, [])
                 texts += [text] * bool(text and text not in texts[-8:])
-            elif text.strip():
+            elif text.strip() and SETUP not in text:
                 contents.others.add(digest("".join(text.split()))[:8])
         if cell.get("attachments"):
             contents.others.add("picture")

@@ -12,6 +12,7 @@ from typing import Any
 from patrec.data.numbers import as_number, number
 from patrec.data.reading import samples
 from patrec.data.table_files import decoded, file_bytes
+from patrec.data.typed import plain
 from patrec.errors import InputError, quoted
 from patrec.homework import generator
 from patrec.homework.marking.recipes import SETTINGS, Recipe, kernel_options, recipe_of, solve
@@ -21,10 +22,14 @@ from patrec.views import markup
 VERSION = 1
 MOST_BYTES, MOST_PROBLEMS, MOST_SAMPLES, MOST_STEPS, MOST_POINTS = 1_000_000, 50, 200, 1000, 1000
 SCHEME = tuple(field.name for field in fields(Scheme))
-SWITCHES = ("working_required", "batch", "balanced", "multiway")
-SWITCHES += ("total", "probabilists", "normalized")
-WORDS = ("title", "instructions", "text", "method", "variant", "samples", "file", "kernel")
-WORDS += ("criterion", "minimize")
+SWITCHES = {
+    *("working_required", "batch", "balanced", "multiway"),
+    *("total", "probabilists", "normalized"),
+}
+WORDS = {
+    *("title", "instructions", "text", "samples", "file"),
+    *("method", "variant", "kernel", "criterion", "minimize"),
+}
 SEPARABLE = {True: True, False: False, "mixed": None}
 
 
@@ -53,9 +58,10 @@ def read_assignment(path: Path) -> Assignment:
     if len(raw) > MOST_BYTES:
         raise InputError(f"{path.name} is too large for an assignment: the limit is 1 MB")
     text = decoded(path.name, raw) if raw.strip() else ""
+    text = re.sub(r"\r\n?", "\n", text).replace("\u00a0", " ")  # as pasted from a web page
     with _at(path.name):
         table = _parsed(text)
-        if (version := table.get("version", VERSION)) != VERSION:
+        if as_number(version := table.get("version", VERSION)) != VERSION:
             raise InputError(
                 f"its version is {quoted(version)}, and this patrec reads version {VERSION}."
                 " Upgrade patrec"
@@ -141,7 +147,7 @@ def _scheme(table: dict[str, Any]) -> Scheme:
 
 
 def _choice(problem: dict[str, Any], name: str, known: Collection[str]) -> str:
-    value = str(problem[name]).strip().lower().replace("-", "_")
+    value = plain(str(problem[name])).strip().lower().replace("-", "_")
     if (value := "grow_tree" if value == "tree" else value) not in known:
         raise InputError(f"{name} must be one of {', '.join(known)}, not {quoted(problem[name])}")
     return value
@@ -164,6 +170,10 @@ def _task(problem: dict[str, Any], defaults: dict[str, Any], folder: Path) -> Ta
             known += kernel_options(problem["kernel"])
         _check_keys(problem, (*known, *common))
         what = {"recipe": _fixed(method, problem, folder)}
+    if what.get("variant", what.get("recipe", {}).get("method")) == "optimal_tree":
+        if problem.get("working_required"):
+            raise InputError("an optimal tree has no set working, so none can be required")
+        problem["working_required"] = False
     title = " ".join(problem.get("title", "").split())
     return Task(title, _markdown(problem, "text"), _scheme(defaults | problem), **what)
 

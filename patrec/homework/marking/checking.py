@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from patrec.errors import quoted
 from patrec.homework.checker import read_sheet
-from patrec.homework.feedback import WORKED, Feedback
+from patrec.homework.feedback import WHERE, WORKED, Feedback
 from patrec.homework.marking.handout import Part, Problem
 from patrec.homework.marking.notebook import wording
 from patrec.homework.marking.recipes import run_of
@@ -50,7 +50,7 @@ def checked(job: Job) -> Score:
         run = _run(json.dumps(job.problem.recipe))
         feedback, judge = read_sheet(run, job.answer, job.working)
         one = score(feedback, job.part.scheme, judge.needed() > 0, job.stray)
-        one.html = _statement(wording(job.part, job.problem)), _explained(feedback)
+        one.html = _html(wording(job.part, job.problem)), _explained(feedback)
     except Exception as error:  # whatever it is, it is not the student's fault
         return Score(doubts=[f"the checker failed with {quoted(repr(error), 80)}"])
     return one
@@ -61,10 +61,14 @@ def _run(recipe: str) -> Any:
     return run_of(json.loads(recipe))
 
 
-_statement = lru_cache(maxsize=16)(markup.to_html)
+_html = lru_cache(maxsize=64)(markup.to_html)
 
 
 def _explained(feedback: Feedback) -> str:
-    """Only the lines at fault are typeset; the page shows the others as they were typed."""
+    """Only what is at fault is typeset; the page shows the rest as it was typed."""
     faulty = tuple(line for line in feedback.lines if line.mark in ("slip", "unreadable"))
-    return markup.to_html(replace(feedback, lines=faulty).markdown(WORKED))
+    outcome = feedback.outcome
+    outcome = replace(outcome, read="") if outcome.status == "correct" else outcome
+    stage = WORKED if feedback.slips or outcome.mistake else WHERE
+    text = replace(feedback, lines=faulty, outcome=outcome).markdown(stage)
+    return _html(text)

@@ -81,7 +81,7 @@ def read_handout(folder: Path) -> Handout:
         if record["format"] == FORMAT and record["version"] > VERSION:
             raise newer(path, record["version"], VERSION)
         handout = Handout(
-            *(record[name] for name in ("title", "instructions", "code")),
+            **{name: record[name] for name in ("title", "instructions", "code")},
             parts=[Part(**part | {"scheme": Scheme(**part["scheme"])}) for part in record["parts"]],
             problems=[Problem(**problem) for problem in record["problems"]],
             students=[Student(**student) for student in record["students"]],

@@ -83,7 +83,8 @@ def _chosen(student: Student, claims: list[Claim], count: int) -> Submission:
     file.outcome = f"marked for {student}"
     submission.doubts += [best.doubt] * bool(best.doubt)
     if not filled(best):
-        submission.doubts.append("every answer cell is blank; perhaps the notebook was not saved")
+        submission.contents = None
+        submission.doubts.append("every answer cell is blank: not saved, or answered elsewhere?")
     for other in unread:
         if other.name.lower().endswith(".ipynb") and other.modified >= file.modified:
             submission.doubts.append(f"{other.name} may be a later version")
@@ -113,7 +114,7 @@ class _Names:
     def __init__(self, students: list[Student]) -> None:
         self.students: dict[str, list[Student]] = defaultdict(list)
         for student in students:
-            labels = {student.stem, student.name, student.id * (len(student.id) >= SHORTEST_ID)}
+            labels = {student.name, student.id * (len(student.id) >= SHORTEST_ID)}
             for words in {_words(label) for label in labels}:
                 if len(words) > 1:
                     self.students[words].append(student)

@@ -48,10 +48,12 @@ def feedback(handout: Handout, result: Result) -> str:
 
 
 def summary(handout: Handout, results: list[Result], files: list[File]) -> str:
+    """A notebook that may be someone else's, or the wrong copy, does not count in the figures."""
+    sure = [result for result in results if not result.held]
     problems, mistakes = [], defaultdict[str, list[tuple[Result, int]]](list)
     for number, part in enumerate(handout.parts, 1):
-        checked = [(result, result.scores[number - 1]) for result in results if result.scores]
-        marks = [mark for r in results if is_number(mark := r.marks[number - 1])]
+        checked = [(result, result.scores[number - 1]) for result in sure if result.scores]
+        marks = [mark for r in sure if is_number(mark := r.marks[number - 1])]
         statuses = Counter(score.status for _, score in checked)
         slipped = sum("slip" in score.lines.values() for _, score in checked)
         counts = [*(statuses[name] for name in STATUSES), slipped]
@@ -103,12 +105,14 @@ def _figure(value: Any) -> Any:
     return f"{round(value, 2):g}" if is_number(value) else "–" if value is None else value
 
 
-def _numbered(text: str, marks: dict[int, str]) -> str:
+def _numbered(text: str, marks: dict[int, str]) -> Markup:
     lines = text[:LONGEST_SHOWN].split("\n") + ["…"] * (len(text) > LONGEST_SHOWN)
-    return "\n".join(
-        f"{number:3} {SIGNS.get(marks.get(number, ''), ' ')}  {line}"
-        for number, line in enumerate(lines, 1)
-    )
+    rows = []
+    for number, line in enumerate(lines, 1):
+        mark = marks.get(number, "")
+        row = f"{number:3} {SIGNS.get(mark, ' ')}  {escape(line)}"
+        rows.append(f"<mark>{row}</mark>" if mark in ("slip", "unreadable") else row)
+    return Markup("\n".join(rows))
 
 
 @cache

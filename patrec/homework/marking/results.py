@@ -52,6 +52,8 @@ class Result:
 
     @property
     def outcome(self) -> str:
+        if self.total == REVIEW:
+            return REVIEW
         if self.override is None and not is_number(self.total):
             return self.pending
         return DECIDED if self.by_hand or self.override is not None else MARKED
@@ -63,7 +65,11 @@ class Result:
             for number, one in enumerate(self.scores, 1)
             if one.doubts
         ]
-        return [*self.submission.doubts, *problems, *self.notes]
+        doubts = list(self.submission.doubts)
+        if self.held and self.override is None:
+            read = round(sum(one.earned for one in self.scores), PLACES)
+            doubts.append(f"so type a total under Override (what was read earns {read:g})")
+        return [*doubts, *problems, *self.notes]
 
 
 def is_number(value: Any) -> bool:

@@ -17,7 +17,8 @@ from patrec.errors import InputError
 from patrec.homework.marking.answer_cells import Contents, Damaged, read_notebook, stamps_in
 
 MOST_BYTES, MOST_FILES, MOST_ZIP_DEPTH = 50_000_000, 50_000, 3
-MOST_INNER_FILES, MOST_INNER_BYTES = 1000, 500_000_000  # of a zip file within the submissions
+MOST_INNER_FILES = 1000  # of a zip file within a zip file
+MOST_SWELLING = 200  # how many times its packed size a file may be; a notebook is under 20
 LITTER = re.compile(
     r"\.ipynb_checkpoints|\.virtual_documents|\.git|\.venv|__pycache__|patrec-answers"
     r"|__MACOSX|\.DS_Store|\._.*|\.?~.*|Thumbs\.db|desktop\.ini"
@@ -49,7 +50,7 @@ def files_in(source: Path, skipped: Collection[Path] = ()) -> Iterator[File]:
             yield File(name, trouble="it is a link, or cannot be opened")
         else:
             modified = datetime.fromtimestamp(max(path.stat().st_mtime, 86400)).timetuple()[:6]
-            yield from _read(name, modified, partial(path.open, "rb"), 0)
+            yield from _read(name, modified, partial(io.FileIO, path), 0, 1)
 
 
 def _paths(source: Path, skipped: set[Path]) -> list[Path]:
@@ -71,12 +72,16 @@ def _paths(source: Path, skipped: set[Path]) -> list[Path]:
     return sorted(found)
 
 
-def _read(name: str, modified: tuple[int, ...], opener: Opener, depth: int) -> Iterator[File]:
+def _read(
+    name: str, modified: tuple[int, ...], opener: Opener, depth: int, swelling: float
+) -> Iterator[File]:
     file = File(name, modified)
     try:
         with opener() as stream:
             if name.lower().endswith(".zip") and depth < MOST_ZIP_DEPTH:
-                yield from _unzipped(name, io.BytesIO(_whole(stream)) if depth else stream, depth)
+                yield from _unzipped(
+                    name, io.BytesIO(_whole(stream)) if depth else stream, depth, swelling
+                )
                 return
             start = stream.read(64)
             if not name.lower().endswith(".ipynb") and not re.match(rb'\W*{\s*"', start):
@@ -101,23 +106,23 @@ def _whole(stream: IO[bytes]) -> bytes:
     return b"".join(blocks)
 
 
-def _unzipped(name: str, stream: IO[bytes], depth: int) -> Iterator[File]:
+def _unzipped(name: str, stream: IO[bytes], depth: int, swelling: float) -> Iterator[File]:
     with zipfile.ZipFile(stream) as archive:
         members = [
             member
             for member in archive.infolist()
             if not member.is_dir() and not any(map(LITTER.fullmatch, member.filename.split("/")))
         ]
-        size = sum(min(member.file_size, MOST_BYTES) for member in members)
-        share = 1 if depth else 40  # the outermost may hold a whole class
-        if len(members) > share * MOST_INNER_FILES or size > share * MOST_INNER_BYTES:
-            raise Damaged("it unpacks to too much")
+        if len(members) > (MOST_INNER_FILES if depth else MOST_FILES):
+            raise Damaged("it holds too many files")
         for member in members:
             inner = f"{name}/{_member_name(member)}"
-            if member.file_size > MOST_BYTES:
-                yield File(inner, trouble=f"it is over {MOST_BYTES // 10**6} MB")
+            swollen = swelling * max(1, member.file_size / max(1, member.compress_size))
+            if swollen > MOST_SWELLING:
+                yield File(inner, trouble="it unpacks to too much")
             else:
-                yield from _read(inner, member.date_time, partial(archive.open, member), depth + 1)
+                opener = partial(archive.open, member)
+                yield from _read(inner, member.date_time, opener, depth + 1, swollen)
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:

@@ -1,17 +1,15 @@
 """The marks workbook. It is updated in place, so what the teacher did to it stays.
 
-Rows are found by id and columns by heading. A hidden sheet holds the marks that patrec wrote last
-time; a mark that differs from those is the teacher's.
+Rows are found by id and columns by heading. A hidden sheet holds the marks and notes that patrec
+wrote last time; whatever differs from those is the teacher's.
 """
 
 import io
 import json
 import re
-import zipfile
 from datetime import datetime
 from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import escape
 
 import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
@@ -21,10 +19,12 @@ from openpyxl.utils import get_column_letter
 
 from patrec.data.numbers import as_number
 from patrec.errors import InputError, quoted
-from patrec.homework.marking.handout import Handout, newer, write_whole
+from patrec.homework.marking.formula_values import with_values
+from patrec.homework.marking.handout import Handout, digest, newer, write_whole
 from patrec.homework.marking.results import MISSING, REVIEW, Result, is_number
 
 VERSION, MEMORY, EARLIER = 1, "patrec", "earlier"
+TYPED, MOST_NOTES = "typed by the teacher", 60
 BEFORE = {"ID": 15, "Name": 18, "Outcome": 18}  # headings and widths
 AFTER = {"Override": 11, "Total": 14, "Comment": 28, "Notes": 70, "File": 30, "Feedback": 12}
 COLOURS = {REVIEW: "FFE699", MISSING: "E0E0E0"}
@@ -44,7 +44,8 @@ class Workbook:
         self.problems = [f"Problem {n}" for n in range(1, len(handout.parts) + 1)]
         self.columns: dict[str, int] = {}
         self.rows: dict[str, int] = {}
-        self.last: dict[str, list[Any]] = {}  # id → the marks written, and the total's formula
+        self.last: dict[str, Any] = {}  # id → the marks written, and digests of the notes
+        self.own_notes: dict[int, list[str]] = {}  # row → the teacher's lines among the notes
         self.cached: dict[str, Any] = {}  # cell → the value of its formula
         self.warnings: list[str] = []
         for lock in (f"~${path.name}", f".~lock.{path.name}#"):
@@ -133,18 +134,30 @@ class Workbook:
         student = result.submission.student
         if not (row := self.rows.get(student.id)):
             return
-        last = self.last.get(student.id, [None] * len(self.problems))
+        last, noted = self.last.get(student.id, ([None] * len(self.problems), []))
+        notes = str(self._cell(row, "Notes").value or "").splitlines()
+        self.own_notes[row] = [line for line in notes if line and _digest(line) not in noted]
         for number, (name, before) in enumerate(zip(self.problems, last, strict=True), 1):
             if (value := self._entered(row, name)) not in (None, before):
                 result.by_hand[number] = value
         result.override, total = self._entered(row, "Override"), self._cell(row, "Total")
-        if total.data_type != "f" and (typed := self._entered(row, "Total")) is not None:
-            if result.override is None and typed not in COLOURS:  # typed over the formula
+        if total.data_type == "f":
+            if not str(total.value).startswith("=IF("):
+                self.own_notes[row].append(f"Total held your formula {total.value}")
+                self.warnings.append(f"{student}: your formula in Total is now in Notes.")
+        elif (typed := self._entered(row, "Total")) not in (None, *COLOURS):
+            if result.override is None:  # typed over the formula
                 result.override = self._cell(row, "Override").value = typed
             elif typed != result.override:
-                result.notes.append(f"{quoted(typed)} was typed into Total, and is not used")
-        comment = self.values.cell(row, self.columns["Comment"]).value
-        result.comment = "" if comment is None else str(comment)
+                self.own_notes[row].append(f"Total held {typed}, but the override counts")
+        comment = self._cell(row, "Comment")
+        words = self.cached[comment.coordinate] = self.values[comment.coordinate].value
+        result.comment = "" if words is None else str(words)
+        self._query(result, last)
+
+    def _query(self, result: Result, last: list[Any]) -> None:
+        """Point out decisions that may be slips of the finger, or out of date."""
+        student = result.submission.student
         now = [result.automatic(number) for number in range(1, len(last) + 1)]
         changed = [
             n for n, (a, b) in enumerate(zip(now, last, strict=True), 1) if b not in (a, TYPED)
@@ -169,10 +182,11 @@ class Workbook:
             id_ = result.submission.student.id
             if id_ not in self.rows:
                 self.rows[id_] = end = end + 1
-            self._write_row(self.rows[id_], result)
+            notes = [" ".join(_storable(line).split()) for line in result.remarks()[:MOST_NOTES]]
+            self._write_row(self.rows[id_], result, notes)
             numbers = range(1, len(self.problems) + 1)
             written = [TYPED if n in result.by_hand else result.automatic(n) for n in numbers]
-            memory.append([json.dumps([id_, written])])
+            memory.append([json.dumps([id_, [written, list(map(_digest, notes))]])])
         self.sheet.auto_filter.ref = f"A{self.top}:{get_column_letter(self.sheet.max_column)}{end}"
         if self.raw is None:
             for word, colour in COLOURS.items():
@@ -180,7 +194,7 @@ class Workbook:
                 self.sheet.conditional_formatting.add("A1:CZ9999", rule)
         self.book.calculation.fullCalcOnLoad = True
         self.book.save(file := io.BytesIO())
-        content = _with_values(file, self.sheet.path.lstrip("/"), self.cached)
+        content = with_values(file, self.sheet.path.lstrip("/"), self.cached)
         self._replace(content)
 
     def _replace(self, content: bytes) -> None:
@@ -194,15 +208,18 @@ class Workbook:
         except PermissionError:
             raise self._locked() from None
 
-    def _write_row(self, row: int, result: Result) -> None:
+    def _write_row(self, row: int, result: Result, notes: list[str]) -> None:
         student, file = result.submission.student, result.submission.file
         texts = {
             **{"ID": student.id, "Name": student.name, "Outcome": result.outcome},
-            **{"Notes": "\n".join(result.remarks()), "File": file.name if file else ""},
+            **{
+                "Notes": "\n".join(self.own_notes.get(row, []) + notes),
+                "File": file.name if file else "",
+            },
         }
         for name, text in texts.items():
             cell = self._cell(row, name)
-            cell.value = re.sub("[\ufffe\uffff]", "", ILLEGAL_CHARACTERS_RE.sub("", text)) or None
+            cell.value = _storable(text) or None
             cell.alignment = WRAPPED if name == "Notes" else TOP
             if cell.value:
                 cell.data_type, cell.quotePrefix = "s", cell.value[0] in "=+-@"
@@ -223,23 +240,9 @@ class Workbook:
         self.cached |= {total.coordinate: result.total, link.coordinate: "open"}
 
 
-TYPED = "typed by the teacher"
+def _storable(text: str) -> str:
+    return re.sub("[\ud800-\udfff\ufffe\uffff]", "", ILLEGAL_CHARACTERS_RE.sub("", text))
 
 
-def _with_values(file: io.BytesIO, part: str, values: dict[str, Any]) -> bytes:
-    """openpyxl writes a formula without its value, and many viewers show only the value."""
-
-    def filled(cell: re.Match[str]) -> str:
-        if (value := values.get(cell["place"])) is None:
-            return cell[0]
-        start = re.sub(r' t="\w+"', "", cell["start"]) + ' t="str"' * (not is_number(value))
-        return f"{start}>{cell['formula']}<v>{escape(str(value))}</v>"
-
-    pattern = r'(?P<start><c r="(?P<place>\w+)"[^>]*)>(?P<formula><f>[^<]*</f>)<v(?: ?/>|></v>)'
-    with zipfile.ZipFile(file) as old, zipfile.ZipFile(out := io.BytesIO(), "w") as new:
-        for member in old.infolist():
-            content = old.read(member)
-            if member.filename == part:
-                content = re.sub(pattern, filled, content.decode("utf-8")).encode("utf-8")
-            new.writestr(member, content)
-    return out.getvalue()
+def _digest(note: str) -> str:
+    return digest(note.strip())[:6]

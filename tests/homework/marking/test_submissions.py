@@ -1,0 +1,214 @@
+"""What students really hand in."""
+
+import io
+import json
+import os
+import re
+import zipfile
+
+import pytest
+
+from patrec.errors import InputError
+from patrec.homework.marking import submissions
+from patrec.homework.marking.marking import mark
+
+REVIEW = "needs review"
+
+
+def zipped(files):
+    with zipfile.ZipFile(raw := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, book in files.items():
+            archive.writestr(name, book if isinstance(book, bytes) else json.dumps(book))
+    return raw.getvalue()
+
+
+def cell(book, start):
+    return next(c for c in book["cells"] if c["source"].startswith(start))
+
+
+def without_stamp(book):
+    return json.loads(re.sub(r"patrec-sheet-\d+-\w+", "", json.dumps(book)))
+
+
+def bare(cells):
+    return [{"cell_type": "raw", "source": c["source"].replace("\n", "\r\n")} for c in cells]
+
+
+EDITS = {
+    "no metadata, raw cells, CRLF": lambda book: {"cells": bare(book["cells"])},
+    "re-ordered": lambda book: book | {"cells": book["cells"][::-1]},
+    "every cell copied": lambda book: book | {"cells": book["cells"] * 2},
+    "only the answer cells": lambda b: (
+        b | {"cells": [c for c in b["cells"] if "%%" in c["source"]]}
+    ),
+    "merged": lambda b: {
+        "cells": [{"source": "\n\n".join(c["source"] for c in b["cells"][:5])}, *b["cells"][5:]]
+    },
+    "reformatted": lambda book: json.dumps(book).replace("'omega'", '\\"omega\\"').encode(),
+    "BOM": lambda book: json.dumps(book, ensure_ascii=False).encode("utf-8-sig"),
+    "UTF-16": lambda book: json.dumps(book, ensure_ascii=False).encode("utf-16"),
+    "prompt deleted": lambda book: re.sub(r"# Type your[^\\]*\\n", "", json.dumps(book)).encode(),
+    "on the prompt's line": lambda book: json.dumps(book).replace("below.\\n", "below.").encode(),
+    "on the first line": lambda b: re.sub(
+        r"\\n# Type your final[^\\]*\\n", " ", json.dumps(b)
+    ).encode(),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_edits_that_change_nothing(course, edit):
+    course.hand_in("Untitled (1).ipynb", EDITS[edit](course.book("007")))
+    rows = course.mark()
+    assert [(row["Outcome"], row["Total"]) for row in rows.values()] == [
+        ("marked", 15),
+        ("missing", "missing"),
+        ("missing", "missing"),
+    ]
+    assert "renamed" in rows["007"]["Notes"]
+
+
+def test_folders_zips_and_litter(course):
+    old, name = course.book("007", answer1="w = (1 1 1)T"), course.path("007").name
+    course.hand_in(f"week 1/a/{name}.txt", course.book("007"))
+    course.hand_in("week 1/.ipynb_checkpoints/a-checkpoint.ipynb", old)
+    inner = zipped({"../../x.ipynb": course.book("008"), "__MACOSX/._x.ipynb": b"\0"})
+    course.hand_in(
+        "site.zip", zipped({"学生乙_5512_file/hw.zip": inner, "b.ipynb": course.book("009")})
+    )
+    assert [row["Total"] for row in course.mark().values()] == [15, 15, 15]
+    assert "matched nobody" not in course.report
+    assert not list(course.root.parent.glob("x.ipynb"))
+    assert "marked: 2" in mark(course.folder, course.inbox / "site.zip", course.root / "other")
+
+
+def test_a_zip_that_swells_costs_only_its_sender(course):
+    bomb = zipped({"a.ipynb": b" " * 5_000_000})
+    course.hand_in("site.zip", zipped({"007.zip": bomb, "b.ipynb": course.book("008")}))
+    rows = course.mark()
+    assert (rows["007"]["Total"], rows["008"]["Total"]) == (REVIEW, 15)
+    assert "unpacks to too much" in rows["007"]["Notes"]
+
+
+def test_a_zip_from_chinese_windows(course):
+    name = "第一次作业/学生乙的作业.pdf".encode("gb18030")
+    course.hand_in("all.zip", zipped({"x" * len(name): b"%PDF"}).replace(b"x" * len(name), name))
+    assert course.mark()["008"]["Outcome"] == REVIEW
+
+
+def test_duplicates(course):
+    course.hand_in("a.ipynb", course.book("007"))
+    course.hand_in("a (1).ipynb", course.book("007"))
+    course.hand_in("blank.ipynb", course.path("007").read_bytes())
+    os.utime(course.hand_in("z.ipynb", course.book("008", working1="")), (1e9, 1e9))
+    course.hand_in("b.ipynb", course.book("008"))
+    rows = course.mark()
+    assert rows["007"]["Total"] == 15
+    assert "duplicate with the same answers" in rows["007"]["Notes"]
+    assert (rows["008"]["File"], rows["008"]["Problem 1"], rows["008"]["Total"]) == (
+        "b.ipynb",
+        10,
+        REVIEW,
+    )
+    assert "z.ipynb is a duplicate with other answers" in rows["008"]["Notes"]
+
+
+@pytest.mark.parametrize(
+    "name", ["008.ipynb", "学生乙作业.ipynb", "学生乙_77_file/007_学生甲.ipynb"]
+)
+def test_another_students_notebook(course, name):
+    course.hand_in(name, course.book("007"))
+    assert [row["Total"] for row in course.mark().values()] == [REVIEW, REVIEW, "missing"]
+    course.hand_in("mine.ipynb", course.book("007"))
+    rows = course.mark()
+    assert (rows["007"]["Total"], rows["008"]["Total"]) == (15, REVIEW)
+    assert "handed to 007 学生甲" in rows["008"]["Notes"]
+
+
+def test_namesakes_and_short_ids_raise_no_doubt(new_course):
+    new_course.assign(roster="id,name\n1,学生甲\n2,学生甲\n3,学生甲乙\n")
+    for id_, name in {"1": "学生甲 (2)", "2": "hw 1 学生甲", "3": "学生甲乙"}.items():
+        new_course.hand_in(f"{name}.ipynb", new_course.book(id_))
+    assert [row["Total"] for row in new_course.mark().values()] == [15, 15, 15]
+
+
+DAMAGE = {
+    "empty": (b"", "it is empty"),
+    "html": (b"<html>", "not a whole notebook"),
+    "binary": (bytes(range(256)), "not a whole notebook"),
+    "deep": (b"[" * 100_000, "not a whole notebook"),
+    "list": (b"[1]", "list of"),
+    "odd cell": (b'{"cells": [{"source": [1]}]}', "does not hold text"),
+    "huge": (b" " * 600_000, "it is over"),
+    "newer": (b'{"cells": [{"source": "patrec-sheet-2-0123456789ab"}]}', "newer patrec"),
+    "last week's": (
+        b'{"cells": [{"source": "patrec-sheet-1-0123456789ab"}]}',
+        "another assignment",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_damage_is_stated_and_stops_nothing(course, kind, monkeypatch):
+    monkeypatch.setattr(submissions, "MOST_BYTES", 500_000)
+    raw, cause = DAMAGE[kind]
+    course.hand_in("007.ipynb", raw)
+    course.hand_in("whose.ipynb", raw)
+    course.hand_in("b.ipynb", course.book("008"))
+    rows = course.mark()
+    assert (rows["007"]["Total"], rows["007"]["Problem 1"], rows["008"]["Total"]) == (
+        REVIEW,
+        None,
+        15,
+    )
+    assert cause in rows["007"]["Notes"]
+    assert "1 file matched nobody" in course.report
+    assert "unmatched" in rows["009"]["Notes"]
+    assert "whose.ipynb" in course.summary
+
+
+def test_torn_blank_and_unstamped_files_need_review(course):
+    course.hand_in("torn.ipynb", json.dumps(course.book("007")).encode()[:900])
+    course.hand_in("blank.ipynb", course.path("008").read_bytes())
+    course.hand_in("student_a.ipynb", without_stamp(course.book("009")))
+    course.hand_in("broken.zip", b"PK")
+    rows = course.mark()
+    assert [row["Total"] for row in rows.values()] == [REVIEW] * 3
+    assert rows["009"]["Problem 1"] == 10
+
+
+def test_lost_copied_and_stray_cells_need_review(course):
+    gone, copied, stray = course.book("007"), course.book("008"), course.book("009", working1="")
+    gone["cells"].remove(cell(gone, "%%answer 1"))
+    copied["cells"].insert(0, {"source": "%%answer 1\nw = (1 1 1)T"})
+    stray["cells"].append({"cell_type": "markdown", "source": course.working + "\ud800"})
+    for i, book in enumerate([gone, copied, stray]):
+        course.hand_in(f"{i}.ipynb", book)
+    causes = "answer cell is gone", "2 answer cells differ", "outside the answer cells"
+    for row, cause in zip(course.mark().values(), causes, strict=True):
+        assert (row["Problem 1"], row["Problem 2"]) == (REVIEW, 5)
+        assert cause in row["Notes"]
+
+
+def test_editing_the_problem_gains_nothing_and_no_cell_is_run(course, monkeypatch):
+    monkeypatch.chdir(course.root)
+    book = course.book("007", answer1="w = (2 0 -1)T", working1="w(2) = (0 0 1)T")
+    setup = cell(book, "# Run this cell")
+    assert "[1, 1, 2, 2]" in setup["source"]
+    setup["source"] = setup["source"].replace("[1, 1, 2, 2]", "[2, 2, 1, 1]") + "\nopen('ran', 'w')"
+    statement = cell(book, "## Problem 1")
+    statement["source"] = statement["source"].replace("omega_{1}", "omega_{2}")
+    course.hand_in("a.ipynb", book)
+    notes = course.mark()["007"]["Notes"]
+    assert "what was read earns 1.2" in notes
+    assert "cells were added or edited" in notes
+    assert "Wrong." in course.page("007")
+    assert not (course.root / "ran").exists()
+
+
+def test_the_handed_out_folder_is_not_taken_for_submissions(course):
+    course.hand_in("a.ipynb", course.book("007"))
+    assert "missing: 2, marked: 1" in mark(course.folder, course.root)
+    with pytest.raises(InputError, match="was not found"):
+        mark(course.folder, course.root / "nowhere")
+    with pytest.raises(InputError, match="not a folder that 'patrec assign' wrote"):
+        mark(course.inbox, course.folder)

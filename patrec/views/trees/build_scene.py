@@ -21,6 +21,7 @@ from patrec.views.trees.tree_view import SIZE, TreeView
 
 AIMS = ("nodes", "depth", "mean_depth")
 SECONDS = 2  # for each optimal tree
+STROKE = 0.15  # inches from which a drag gives the direction of a cut
 
 Way = tuple[int, ...]  # the branches that lead from the root to a node
 
@@ -38,11 +39,13 @@ class BuildScene(Scene):
 
     size = SIZE
     takes_pointer = True
+    hint = "Click in a region to cut it, or drag a short way along the line that you want."
 
     def __init__(self, data: Samples, axes: Sequence[str] | None = None) -> None:
         self.data, self.feature = in_the_plane(data, axes), 0
         self.greedy = grow_tree(self.data).tree
         self.best = [optimal_tree(self.data, aim, time_limit=SECONDS) for aim in AIMS]
+        self._pressed: tuple[Pointer, dict[Way, Threshold]] | None = None
         self._use({})
         super().__init__()
 
@@ -73,10 +76,23 @@ class BuildScene(Scene):
         self.wrong.set_data(*self.view.partitions[0].positions(self.data)[wrong].T)
 
     def pointer(self, event: Pointer) -> bool:
-        ax, j = self.view.partitions[0].ax, self.feature
-        if event.phase != "down" or not event.is_in(ax):
+        if event.phase != "move":
+            inside = event.phase == "down" and event.is_in(self.view.partitions[0].ax)
+            self._pressed = (event, self.cuts) if inside else None
+        if self._pressed is None:
             return False
-        point = event.within(ax)[: len(self.data.features)]
+        start, before = self._pressed
+        across, up = abs(np.subtract(event[1:], start[1:])) * self.size
+        if event.phase == "move":
+            if max(across, up) < STROKE or len(self.data.features) < 2:
+                return False
+            self.feature = int(across > up)
+            self._use(before)
+        self._cut(start, self.feature)
+        return True
+
+    def _cut(self, at: Pointer, j: int) -> None:
+        point = at.within(self.view.partitions[0].ax)[: len(self.data.features)]
         leaf = self.tree.path(point).end
         rows = self.tree.rows(leaf)
         values, first = np.unique(self.data.points[rows, j], return_index=True)
@@ -87,7 +103,6 @@ class BuildScene(Scene):
         i = int(np.clip(np.searchsorted(values, point[j]), 1, len(values) - 1))
         rule = Columns(self.data).between(j, rows[first[i - 1]], rows[first[i]])
         self._use({**self.cuts, self._ways[leaf]: rule})
-        return True
 
     def controls(self) -> list[Control]:
         lines = ["an upright line", "a level line"]
@@ -112,7 +127,7 @@ class BuildScene(Scene):
 
     def _verdict(self) -> str:
         if (wrong := self.tree.errors()) > self.greedy.errors():
-            return f"Ringed and still wrong: {counted(wrong, 'sample')}. Click a region to cut it."
+            return f"Ringed and still wrong: {counted(wrong, 'sample')}."
         met = [
             words.MEASURES[aim]
             for aim, run in zip(AIMS, self.best, strict=True)

@@ -24,6 +24,7 @@ TITLES = ["greedy", *(words.MEASURES[aim] for aim in AIMS)]
 class CompareScene(RunScene[GreedyRun]):
     size = (8.4, 4.7)
     examples: ClassVar = EXAMPLES
+    hint = "Drag a sample in any panel, and all four trees follow."
 
     def __init__(self, run: TreeRun, axes: Sequence[str] | None = None) -> None:
         criterion = run.settings.get("criterion", "gini")
@@ -38,7 +39,7 @@ class CompareScene(RunScene[GreedyRun]):
 
     def build(self) -> None:
         data, axes = self.run.data, tuple(range(len(self.run.data.features)))
-        self.partitions, self.diagrams = [], []
+        self.partitions, self.diagrams, self.measures = [], [], []
         for i, title in enumerate(TITLES):
             left = 0.06 + 0.235 * i
             ax = style.add_axes(self.figure, (left, 0.47, 0.22, 0.39), title=title)
@@ -49,8 +50,9 @@ class CompareScene(RunScene[GreedyRun]):
                 ax.set_ylabel("")
                 ax.tick_params(labelleft=False)
             ax.xaxis.labelpad = 0
-            place = (left, 0.1, 0.22, 0.27)
-            self.diagrams.append(Diagram(self.figure, place, self.moving, bare=True))
+            place = (left, 0.11, 0.22, 0.26)
+            self.diagrams.append(Diagram(self.figure, place, self.moving))
+            self.measures.append(self.moving(style.Labels(self.diagrams[-1].ax, 13)))
         self.partitions[0].samples.legend()
         self.editable = self.partitions[0].ax
 
@@ -60,16 +62,14 @@ class CompareScene(RunScene[GreedyRun]):
 
     def draw(self, k: int, part: float = 1) -> None:
         deepest = max(tree.depth for tree in self.trees)
-        for tree, partition, diagram in zip(
-            self.trees, self.partitions, self.diagrams, strict=True
-        ):
-            partition.draw(tree)
-            diagram.draw(tree, levels=deepest)
+        for i, tree in enumerate(self.trees):
+            self.partitions[i].draw(tree)
+            self.diagrams[i].sketch(tree, deepest)
             about = (
                 f"{tree.n_nodes} nodes, depth {tree.depth}",
                 f"mean path {words.mean_path(tree)}",
             )
-            diagram.notes.put([(diagram.width / 2, y) for y in (-0.13, -0.32)], about)
+            self.measures[i].put([(self.diagrams[i].size[0] / 2, y) for y in (-0.13, -0.37)], about)
 
     def pointer(self, event: Pointer) -> bool:
         if event.phase == "down":

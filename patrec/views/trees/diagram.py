@@ -1,8 +1,7 @@
-"""A tree as boxes and branches. One that is too large is folded around the node in focus."""
+"""A tree as boxes and branches, as large as its panel allows."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
-from unicodedata import east_asian_width
 
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
@@ -13,194 +12,178 @@ from patrec.views import style
 from patrec.views.geometry import rectangle
 from patrec.views.names import has_plain_labels, indexed
 from patrec.views.trees import words
+from patrec.views.trees.layout import LEAF, LETTERS, Layout, Shown, fitted, unfolded, width_of
 
-LEAF_ROOM, LEVEL_ROOM, WIDEST_LEVEL = 0.42, 0.56, 0.95  # inches
-LETTERS = 10.5  # points
-LETTER, LINE = 0.078, 0.17  # inches
+LINE, LEVEL, LONGEST = 0.17, 0.54, 1.5  # inches, before any zoom; the last is of a name
+ANSWER_AT = 0.6  # the share of the way down a branch at which its word stands
+MOST_LEAVES = 12
+WHOLE_ZOOM, FOLDED_ZOOM, AMPLE_ZOOM, SKETCH_ZOOM = 1.05, 1.2, 1.4, 0.28
 
-
-def width_of(text: str) -> float:
-    """Roughly, in inches. A Chinese character is twice as wide as a letter."""
-    wide = (east_asian_width(c) in "WF" or c in "mwMW" for c in text)
-    return LETTER * (len(text) + 0.9 * sum(wide))
-
-
-def fitted(text: str, room: float) -> str:
-    """The text on one line, cut short if it is wider than `room` inches."""
-    text = " ".join(text[:200].split())
-    if width_of(text) <= room:
-        return text
-    while len(text) > 1 and width_of(text + "…") > room:
-        text = text[:-1]
-    return text + "…"
-
-
-def ancestry(tree: Tree, node: int) -> list[int]:
-    """The nodes from the root down to this one."""
-    nodes = [node]
-    while nodes[-1]:
-        nodes.append(tree.parents[nodes[-1]])
-    return nodes[::-1]
-
-
-def unfolded(
-    tree: Tree, known: Collection[int], focus: int, leaves: int, levels: int
-) -> dict[int, Sequence[int]]:
-    """The nodes to draw, each with its drawn children: the way to `focus`, then the top levels."""
-    way = ancestry(tree, focus)[-min(levels + (focus not in known), leaves - 1) :]
-    shown: dict[int, Sequence[int]] = {way[0]: ()}
-    queue, ends = list(way), 1
-    for node in queue:
-        children: Sequence[int] = tree.children[node]
-        if node not in known or shown[node] or tree.levels[node] - tree.levels[way[0]] >= levels:
-            continue
-        if node in way and len(children) > max(2, leaves - ends + 1):
-            children = sorted(sorted(children, key=lambda c: c not in way)[: max(2, leaves - ends)])
-        if node in way or ends + len(children) - 1 <= leaves:
-            shown |= {node: children} | dict.fromkeys(children, ())
-            ends += len(children) - 1
-            queue += children
-    return shown
+Lines = dict[int, list[str]]  # the text in each node's box
 
 
 class Diagram:
-    """Its axes are measured in inches. A `bare` one has only dots and branches."""
+    """Its axes are measured in inches."""
 
-    def __init__(
-        self, figure: Figure, place: style.Rectangle, mark: Callable[[Any], Any], bare: bool = False
-    ) -> None:
+    def __init__(self, figure: Figure, place: style.Rectangle, mark: Callable[[Any], Any]) -> None:
         self.ax = ax = figure.add_axes(place)
-        self.width, self.height = figure.get_size_inches() * place[2:]
-        ax.set(xlim=(0, self.width), ylim=(0, self.height))
+        self.size = figure.get_size_inches() * place[2:]
+        ax.set(xlim=(0, self.size[0]), ylim=(0, self.size[1]))
         ax.set_axis_off()
-        self.bare, self._mark = bare, mark
         self.branches = mark(ax.add_collection(LineCollection([], zorder=1, clip_on=False)))
         self.boxes = mark(ax.add_collection(PolyCollection([], zorder=2, clip_on=False)))
         self.labels = mark(style.Labels(ax, LETTERS))
-        self.notes = mark(style.Labels(ax, LETTERS - 1, facecolors="#555555"))
-        self.places: dict[int, np.ndarray] = {}
-        self.shown: dict[int, Sequence[int]] = {}
+        self.notes = mark(style.Labels(ax, LETTERS, facecolors="#444444"))
 
     def draw(
-        self,
-        tree: Tree,
-        known: Collection[int] | None = None,
-        lit: Sequence[int] = (),
-        levels: int = 0,
+        self, tree: Tree, known: Collection[int] | None = None, lit: Sequence[int] = ()
     ) -> None:
-        """The tree with only the tests in `known` made, and the nodes in `lit` marked.
-
-        With `levels`, there is room for that many, so that trees side by side share a scale.
-        """
+        """The tree with only the tests in `known` made, and the nodes in `lit` marked."""
         known = tree.tests if known is None else known
-        scale = 0.25 if self.bare else 1
-        most = (
-            int(self.width / LEAF_ROOM / scale),
-            int((self.height - 0.6 * scale) / LEVEL_ROOM / scale),
-        )
-        self.shown = unfolded(tree, known, lit[-1] if lit else 0, *most)
-        self._lay_out(tree, min(levels, most[1]))
+        chosen, lines = self._folded(tree, known, lit[-1] if lit else 0)
+        self._start(chosen, lit)
+        for node, children in chosen.shown.items():
+            self._node(tree, node, lines[node], node in lit)
+            if children:
+                self._label_branches(tree, node)
+        self._finish()
+
+    def sketch(self, tree: Tree, levels: int) -> None:
+        """Only dots and branches, with room for this many levels."""
+        shown = unfolded(tree, tree.tests, 0, 2 * MOST_LEAVES, levels := min(levels, 10) or 1)
+        widths = dict.fromkeys(shown, 0.5)
+        self._start(Layout(tree, shown, widths, LEVEL, self.size, levels, SKETCH_ZOOM))
+        for node, place in self.layout.places.items():
+            corners = rectangle(place - 0.19, place + 0.19)
+            self._boxes.append((corners, *self._colours(tree, node, 1), 1.2))
+        self._finish()
+
+    def _folded(self, tree: Tree, known: Collection[int], focus: int) -> tuple[Layout, Lines]:
+        """The whole tree if it can be read; or else as much of it as can."""
+        n_nodes = 1 + sum(len(tree.children[node]) for node in known)
+        leaves, levels = MOST_LEAVES, int(self.size[1] / WHOLE_ZOOM / LEVEL) - 1
+        texts: dict[tuple[int, bool], str] = {}
+        while True:
+            shown = unfolded(tree, known, focus, leaves, levels)
+            for key in {(node, bool(below)) for node, below in shown.items()} - texts.keys():
+                texts[key] = _text(tree, *key, key[0] in known)
+            lines = {node: [texts[node, bool(below)]] for node, below in shown.items()}
+            choices = [(self._arranged(tree, shown, lines), lines)]
+            if choices[0][0].zoom < AMPLE_ZOOM:
+                lines = {node: _narrower(tree, node, text) for node, (text,) in lines.items()}
+                choices.append((self._arranged(tree, shown, lines), lines))
+            chosen, lines = max(choices, key=lambda choice: choice[0].zoom)
+            least = WHOLE_ZOOM if len(shown) == n_nodes else FOLDED_ZOOM
+            if chosen.zoom >= least or leaves <= 3 or levels <= 2:
+                return chosen, lines
+            leaves, levels = leaves - int(chosen.is_wide), levels - int(not chosen.is_wide)
+
+    def _arranged(self, tree: Tree, shown: Shown, lines: Lines) -> Layout:
+        widths = {node: max(LEAF, max(map(width_of, lines[node])) + 0.19) for node in shown}
+        drop = LEVEL + LINE * (max(map(len, lines.values())) - 1)
+        for node, children in shown.items():
+            if children and words.is_multiway(tree.tests[node]):
+                drop = max(drop, LEVEL + LINE)
+                for child, answer in _answers(tree, node, children).items():
+                    widths[child] = max(widths[child], (width_of(answer) + 0.05) / ANSWER_AT)
+        return Layout(tree, shown, widths, drop, self.size)
+
+    def _start(self, chosen: Layout, lit: Sequence[int] = ()) -> None:
+        self.layout = chosen
         self._boxes: list[tuple[np.ndarray, Any, str, float]] = []
         self._labels: list[tuple[Any, str]] = []
         self._notes: list[tuple[Any, str]] = []
-        segments, on_the_way = [], []
-        for node, children in self.shown.items():
-            self._node(tree, node, node in known, node in lit)
-            for child in children:
-                segments.append([self.places[node], self.places[child]])
-                on_the_way.append(node in lit and child in lit)
-            if children and not self.bare:
-                self._answers(tree, node)
+        pairs = [(node, child) for node, children in chosen.shown.items() for child in children]
+        on_the_way = [node in lit and child in lit for node, child in pairs]
         self.branches.set(
-            segments=segments,
+            segments=[[chosen.places[node] * chosen.zoom for node in pair] for pair in pairs],
             color=[style.ACCENT if on else style.GREY for on in on_the_way],
-            linewidth=[4 if on else 1.3 for on in on_the_way] or 1,
+            linewidth=[4 if on else 1.6 for on in on_the_way] or 1,
         )
+
+    def _finish(self) -> None:
+        zoom = self.layout.zoom
         corners, faces, edges, widths = zip(*self._boxes, strict=True)
-        self.boxes.set(verts=corners, facecolor=faces, edgecolor=edges, linewidth=widths)
+        self.boxes.set(
+            verts=np.multiply(corners, zoom), facecolor=faces, edgecolor=edges, linewidth=widths
+        )
         for artist, texts in ((self.labels, self._labels), (self.notes, self._notes)):
-            artist.put([place for place, _ in texts], [text for _, text in texts])
+            artist.put([place * zoom for place, _ in texts], [text for _, text in texts])
+            artist.set_sizes([zoom**2])
 
-    def _lay_out(self, tree: Tree, levels: int) -> None:
-        top = next(iter(self.shown))
-        ends, stack = [], [top]
-        while stack:
-            node = stack.pop()
-            stack += reversed(self.shown[node])
-            ends += [] if self.shown[node] else [node]
-        slot = min(self.width / len(ends), 1.3)
-        x = {node: self.width / 2 + slot * (i - (len(ends) - 1) / 2) for i, node in enumerate(ends)}
-        for node in sorted(self.shown, reverse=True):
-            if children := self.shown[node]:
-                x[node] = (x[children[0]] + x[children[-1]]) / 2
-        level = {node: tree.levels[node] - tree.levels[top] for node in x}
-        margin = 0.08 if self.bare else 0.33
-        drop = min((self.height - 2 * margin) / max(*level.values(), levels, 1), WIDEST_LEVEL)
-        self.places = {n: np.array([x[n], self.height - margin - drop * level[n]]) for n in x}
-        self._room = {}
-        for n in x:  # a test may spread into the room that a leaf beside it does not need
-            beside = [m for m in x if m != n and level[m] == level[n]]
-            gaps = [
-                2 * abs(x[m] - x[n]) - slot if n not in ends and m in ends else abs(x[m] - x[n])
-                for m in beside
-            ]
-            self._room[n] = min([*gaps, 2 * x[n], 2 * (self.width - x[n])]) - 0.06
-
-    def _node(self, tree: Tree, node: int, known: bool, lit: bool) -> None:
-        place, room, name = self.places[node], self._room[node], words.node_name(tree, node)
-        face: Any = "white"
-        edge = style.INK
+    def _colours(self, tree: Tree, node: int, strength: float) -> tuple[Any, str]:
+        """Of a box's face and edge."""
         if node not in tree.tests:
-            i = tree.target(node)
-            face, edge = tint(i, 1 if self.bare else 0.3), style.colour(i)
-            label = str(tree.data.classes[i])
-            named = not has_plain_labels(tree.data) and width_of(label) <= room - 0.1
-            lines = [fitted(label, room) if named else indexed("ω", i + 1)]
-        elif self.shown[node]:
-            lines = _wrapped(words.question(tree.tests[node], tree.data, words.short), room - 0.1)
-        else:
-            face, edge, lines = style.FAINT, style.GREY, ["⋯" if known else "?"]
-        half = np.array([max(map(width_of, lines)) / 2 + 0.08, LINE * len(lines) / 2 + 0.05])
-        half = np.array([0.045, 0.045]) if self.bare else half
-        look = (style.ACCENT, 3.0) if lit else (edge, 1.2)
+            return tint(tree.target(node), strength), style.colour(tree.target(node))
+        return ("white", style.INK) if self.layout.shown[node] else (style.FAINT, style.GREY)
+
+    def _node(self, tree: Tree, node: int, lines: list[str], lit: bool) -> None:
+        places, name = self.layout.places, words.node_name(tree, node)
+        place, (face, edge) = places[node], self._colours(tree, node, 0.3)
+        half = np.array([max(map(width_of, lines)) / 2 + 0.06, LINE * len(lines) / 2 + 0.04])
+        look = (style.ACCENT, 3.5) if lit else (edge, 1.4)
         self._boxes.append((rectangle(place - half, place + half), face, *look))
-        if self.bare:
-            return
         for i, line in enumerate(lines):
             self._labels.append((place + np.array([0, LINE * ((len(lines) - 1) / 2 - i)]), line))
-        if not self.shown[node]:
-            self._notes.append((place - (0, half[1] + 0.1), name))
-        elif node == next(iter(self.shown)):
-            above = f"{name}, under {tree.levels[node]:,} more" if node else name
-            self._notes.append((place + np.array([0, half[1] + 0.1]), above))
-        else:
-            outwards = 1 if place[0] > self.places[tree.parents[node]][0] else -1
-            self._notes.append((place + np.array([outwards * 0.16, half[1] + 0.1]), name))
+        shift = np.array([0, half[1] + 0.11])
+        if not self.layout.shown[node]:
+            shift = -shift
+        elif node != self.layout.top:  # to the side on which no branch comes in
+            shift[0] = np.copysign(
+                width_of(name) / 2 + 0.08, (place - places[tree.parents[node]])[0]
+            )
+        if node and node == self.layout.top:
+            name += f", under {tree.levels[node]:,} more"
+            shift[0] = np.clip(self.size[0] / self.layout.zoom / 2 - place[0], -0.4, 0.4)
+        self._notes.append((place + shift, name))
 
-    def _answers(self, tree: Tree, node: int) -> None:
+    def _label_branches(self, tree: Tree, node: int) -> None:
         """Words on the branches: of every many-way test, and of the top one."""
-        rule, children = tree.tests[node], self.shown[node]
+        rule, children, places = tree.tests[node], self.layout.shown[node], self.layout.places
         many = words.is_multiway(rule)
-        if not many and node != next(iter(self.shown)):
+        if not many and node != self.layout.top:
             return
-        answers = dict(zip(tree.children[node], words.answers(rule), strict=True))
-        room = np.diff([self.places[child][0] for child in children]).min() * 0.6
-        for child in children:
-            share, text = 0.58 if many else 0.5, fitted(answers[child], max(room, 0.3))
-            place = (1 - share) * self.places[node] + share * self.places[child]
-            half = np.array([width_of(text) / 2 + 0.02, 0.07])
+        share = ANSWER_AT if many else 0.48
+        for child, text in _answers(tree, node, children).items():
+            place = (1 - share) * places[node] + share * places[child]
+            half = np.array([width_of(text) / 2 + 0.02, 0.08])
             self._boxes.insert(0, (rectangle(place - half, place + half), "white", "white", 0))
             self._notes.append((place, text))
+
+
+def _text(tree: Tree, node: int, is_open: bool, is_known: bool) -> str:
+    """What stands in a node's box. A very long name is cut short."""
+    if is_open:
+        rule = tree.tests[node]
+        longest = LONGEST if words.is_axis_parallel(rule) else 1.5 * LONGEST
+        parts = _at_the_sign(words.question(rule, tree.data, words.short))
+        return " ".join(fitted(part, longest) for part in parts)
+    if node in tree.tests:
+        return "⋯" if is_known else "?"
+    i = tree.target(node)
+    if has_plain_labels(tree.data):
+        return indexed("ω", i + 1)
+    return fitted(str(tree.data.classes[i]), LONGEST)
+
+
+def _narrower(tree: Tree, node: int, text: str) -> list[str]:
+    """A long question on two lines; and ω₁, ω₂, … for classes with long names."""
+    if node in tree.tests:
+        return _at_the_sign(text) if width_of(text) > 1 else [text]
+    brief = all(width_of(str(label)[:9]) < LEAF for label in tree.data.classes[:MOST_LEAVES])
+    return [text if brief else indexed("ω", tree.target(node) + 1)]
+
+
+def _at_the_sign(question: str) -> list[str]:
+    cut = max(question.rfind(f" {sign} ") for sign in "≤<≥=")
+    return [question] if cut < 0 else [question[:cut], question[cut + 1 :]]
+
+
+def _answers(tree: Tree, node: int, children: Sequence[int]) -> dict[int, str]:
+    answers = dict(zip(tree.children[node], words.answers(tree.tests[node]), strict=True))
+    return {child: fitted(answers[child], LONGEST / 2) for child in children}
 
 
 def tint(i: int, strength: float = 0.17) -> tuple[float, ...]:
     """A class's colour, mixed with white."""
     return tuple(1 - strength * (1 - part / 255) for part in bytes.fromhex(style.colour(i)[1:]))
-
-
-def _wrapped(text: str, room: float) -> list[str]:
-    """A question on one line, or on two with the comparison below."""
-    cut = max(text.rfind(f" {sign} ") for sign in "≤<≥=")
-    if width_of(text) <= min(room, 1.5) or cut < 0:
-        return [fitted(text, room)]
-    return [fitted(text[:cut], room), fitted(text[cut + 1 :], room)]

@@ -5,24 +5,18 @@ from functools import cache
 from itertools import islice
 from typing import Any, ClassVar
 
-import numpy as np
-from matplotlib.collections import LineCollection
-
 from patrec.trees.example import EXAMPLES
-from patrec.trees.greedy import GreedyRun, Step
-from patrec.trees.impurity import TIE
+from patrec.trees.greedy import GreedyRun
 from patrec.trees.optimal import OptimalRun
-from patrec.trees.rules import Threshold
-from patrec.views import markup, style
-from patrec.views.names import counted, feature_name
+from patrec.views import markup
+from patrec.views.names import counted
 from patrec.views.run_scene import RunScene
 from patrec.views.scene import Control
 from patrec.views.trees import plane, words, working
-from patrec.views.trees.diagram import ancestry, fitted
+from patrec.views.trees.score_chart import ScoreChart
 from patrec.views.trees.tree_view import SIZE, TreeView, axis_controls
 
 NO_LIMIT = "none"
-MOST_FEATURES, MOST_DOTS = 4, 200  # in the panel of scores
 
 
 class StepScene(RunScene[Any]):
@@ -47,6 +41,7 @@ class StepScene(RunScene[Any]):
         self.view = TreeView(self, self.run.tree, self.axes, self.floor, whole=not self.floor)
         if len(data.features) <= 2 and not any(data.categorical) and self.axes[0] == 0:
             self.editable = self.view.partitions[0].ax
+        self.hint = "" if self.editable is None else "Drag a sample, and the tree follows."
 
     def fit(self) -> None:
         self.step_at = cache(self.run.step) if len(self.run.data) <= 1000 else self.run.step
@@ -57,7 +52,7 @@ class StepScene(RunScene[Any]):
         node = next(reversed(known), 0)
         hidden = len(tree.data.features) > 2
         through = plane.typical(tree.data, tree.rows(node)) if hidden else None
-        self.view.draw(tree, through, known, ancestry(tree, node)[-1:])
+        self.view.draw(tree, through, known, [node])
 
     def controls(self) -> list[Control]:
         def use(axes: tuple[int, ...]) -> None:
@@ -87,27 +82,31 @@ class StepScene(RunScene[Any]):
         made = counted(min(k, len(self.run.steps)), "test")
         return f"A decision tree after {made}, beside the regions into which it cuts the samples"
 
-    def question(self, k: int) -> str:
-        node = self.step_at(k).node
-        return f"How would you split {words.node_name(self.run.tree, node)}?"
+    def holdings(self, k: int) -> str:
+        """Step k's node and its samples, such as 'n₃ has (5, 0, 1)'."""
+        tree = self.run.tree
+        node = list(tree.tests)[k - 1]
+        return f"**{words.node_name(tree, node)}** has {words.tally(tree.counts[node])}"
 
 
 class OptimalScene(StepScene):
     run: OptimalRun
 
     def caption(self, k: int) -> str:
-        run, tree = self.run, self.run.tree
+        run = self.run
         proof = "Proven optimal" if run.proven_optimal else "Not proven optimal, for lack of time"
         about = f"{proof}: {working.aim(run)}."
         if run.steps:
             step = run.step(k)
-            parts = " and ".join(words.tally(tree.counts[c]) for c in tree.children[step.node])
-            about += (
-                f" **{words.node_name(tree, step.node)}** splits"
-                f" {words.tally(tree.counts[step.node])}"
-                f" by **{markup.text(words.question(step.rule, run.data))}** into {parts}."
+            parts = " and ".join(
+                words.tally(run.tree.counts[child]) for child in run.tree.children[step.node]
             )
+            rule = markup.text(words.question(step.rule, run.data))
+            about += f"\n\n{self.holdings(k)}, which **{rule}** splits into {parts}."
         return markup.paragraphs(about, self.ending(k))
+
+    def question(self, k: int) -> str:
+        return f"{self.holdings(k)}. Which split leads to the {working.aim(self.run)}?"
 
     def controls(self) -> list[Control]:
         costs = self.first_run.settings["costs"]
@@ -127,68 +126,35 @@ class OptimalScene(StepScene):
 class GrowthScene(StepScene):
     run: GreedyRun
     size = (8.0, 5.3)
-    floor = 0.27
+    floor = 0.29
 
     def build(self) -> None:
         super().build()
-        self.scores = ax = style.add_axes(self.figure, (0.095, 0.05, 0.35, 0.19))
-        ax.set(xlim=(0, 1), ylim=(-0.06, 1.35), xticks=[], yticks=[0])
-        ax.text(-0.03, 1.45, "score", ha="right", va="center", **style.lettering(fontsize=11))
-        self.stems = self.moving(ax.add_collection(LineCollection([], colors=style.GREY), False))
-        self.dots = self.moving(ax.plot([], [], "o", color=style.INK, ms=4)[0])
-        look: Any = {"color": style.ACCENT, "mec": style.INK, "ms": 9, "mew": 1}
-        self.tied = self.moving(ax.plot([], [], "o", **look, mfc="white")[0])
-        self.chosen = self.moving(ax.plot([], [], "o", **look)[0])
-        self.score_labels = self.moving(style.Labels(ax, 9))
+        self.chart = ScoreChart(self.figure, (0.095, 0.055, 0.37, 0.16), self.moving)
 
     def draw(self, k: int, part: float = 1) -> None:
         super().draw(k)
+        self.chart.show(bool(self.run.steps))
         if self.run.steps:
-            self._draw_scores(self.step_at(k))
-        for artist in (self.stems, self.dots, self.tied, self.chosen, self.score_labels):
-            artist.set_visible(bool(self.run.steps))
-
-    def _draw_scores(self, step: Step) -> None:
-        """A group of stems for each of the best features, from the lowest threshold."""
-        groups = sorted(step.candidates, key=lambda group: -round(group.scores.max(), 10))
-        groups = [g for g in step.candidates if any(g is best for best in groups[:MOST_FEATURES])]
-        top, width = step.split.score, 1 / len(groups)
-        dots, tied, places, texts = [], list[np.ndarray](), [], []
-        for i, group in enumerate(groups):
-            count, is_best = len(group.scores), group.scores >= top - TIE
-            x = width * (i + 0.02 + 0.96 * (np.arange(count) + 0.5) / count)
-            points = np.column_stack([x, group.scores / top if top > TIE else 0 * x])
-            dots.append(points[:: 1 + count * len(groups) // MOST_DOTS])
-            tied += list(points[is_best][:20])
-            name = "H-K" if group.feature is None else feature_name(self.run.data, group.feature)
-            places.append((width * (i + 0.5), 1.45))
-            texts.append(fitted(name, 2.6 * width))
-            if count * len(groups) <= 10 and isinstance(group.rules[0], Threshold):
-                places += [(at, -0.2) for at in x]
-                room = 2.9 * width / count
-                texts += [fitted(words.short(rule.at), room) for rule in group.rules]  # type: ignore[attr-defined]
-        shown = np.concatenate(dots)
-        walls = [[(width * i, -0.06), (width * i, 1.35)] for i in range(1, len(groups))]
-        stems = [[(x, 0), (x, y)] for x, y in shown] if len(shown) <= 60 else []
-        self.stems.set(
-            segments=stems + walls, color=[style.GREY] * len(stems) + [style.FAINT] * len(walls)
-        )
-        self.dots.set(data=shown.T, markersize=4 if len(shown) <= 60 else 2)
-        self.tied.set_data(*np.transpose(tied))
-        self.chosen.set_data(*tied[0][:, None])
-        places.append((-0.1, 1 if top > TIE else 0.4))
-        self.score_labels.put(places, [*texts, f"{top:.3f}" if top > TIE else "all 0"])
+            score = "ratio" if self.run.settings["criterion"] == "gain_ratio" else "gain"
+            self.chart.draw(self.step_at(k), self.run.data, score)
 
     def caption(self, k: int) -> str:
         if not self.run.steps:
             return f"The root is already a leaf. {self.ending(k)}"
         step, criterion = self.step_at(k), self.run.settings["criterion"]
-        formula = working.impurity_formula(step, criterion)
-        node = f"**{words.node_name(self.run.tree, step.node)}** has {words.tally(step.counts)}"
+        rule = markup.text(words.question(step.split.rule, self.run.data))
         return markup.paragraphs(
-            f"{node}: ${formula}$. {working.choice(self.run, step)}",
+            f"{self.holdings(k)}: {_breakable(working.impurity_terms(step, criterion))}.",
+            f"The best split is **{rule}**: {working.branch_counts(step.split)}.",
+            *map(_breakable, working.score_terms(step, criterion)),
+            working.remarks(self.run, step),
             self.ending(k),
         )
+
+    def question(self, k: int) -> str:
+        score = words.SCORES[self.run.settings["criterion"]]
+        return f"{self.holdings(k)}. Which split has the largest {score}, and how large is it?"
 
     def controls(self) -> list[Control]:
         data, settings = self.run.data, self.run.settings
@@ -205,3 +171,8 @@ class GrowthScene(StepScene):
             linear = bool(settings["linear"])
             controls.append(Control("try Ho-Kashyap", linear, lambda on: self.change(linear=on)))
         return controls + super().controls()
+
+
+def _breakable(terms: list[str]) -> str:
+    """A formula whose line may break before any term."""
+    return " ".join(f"${term}$" for term in terms)

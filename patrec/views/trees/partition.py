@@ -9,16 +9,18 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 
 from patrec.data.sample_set import Samples
+from patrec.trees.rules import Threshold
 from patrec.trees.splits import Columns
 from patrec.trees.tree import Tree
 from patrec.views import style
 from patrec.views.names import feature_name
 from patrec.views.sample_plot import SamplePlot, drawn_rows, flat, frame
 from patrec.views.trees import plane, words
-from patrec.views.trees.diagram import ancestry, fitted, tint
+from patrec.views.trees.diagram import tint
+from patrec.views.trees.layout import ancestry, fitted, width_of
 
-MOST_TESTS = 100  # that are drawn, besides those on the way to the node in focus
-LABEL = np.array([0.27, 0.22])  # inches
+MOST_TESTS = 150  # that are drawn, besides those on the way to the node in focus
+LETTERS = 13  # points, of the regions' names
 
 
 class Partition:
@@ -29,20 +31,18 @@ class Partition:
     ) -> None:
         self.ax, self.axes, self.categories = ax, axes, Columns(data).categories
         self.regions: dict[int, plane.Region] = {}
-        self._computed_for: object = None
+        self._computed_for: tuple[Any, ...] = (None, None, None)
         frame(ax, self.positions(data), same_units=False)
         for j, axis in zip(axes, (ax.xaxis, ax.yaxis), strict=False):
-            axis.set_label_text(fitted(feature_name(data, j), 3), **style.lettering())
+            axis.set_label_text(fitted(feature_name(data, j), 2.3), **style.lettering())
             if values := self.categories.get(j):
                 axis.set_view_interval(-0.5, len(values) - 0.5, ignore=True)
                 ticks = range(0, len(values), 1 + len(values) // 7)
-                room = 0.55 if axis is ax.yaxis else 2.8 / len(ticks)
-                names = [fitted(values[i], room * 1.2) for i in ticks]
                 turn = 90 * (axis is ax.yaxis and len(ticks) < 5)
-                look = style.lettering(fontsize=10, rotation=turn, va="center" if turn else "top")
-                axis.set_ticks(
-                    ticks, [fitted(values[i], 0.8) for i in ticks] if turn else names, **look
-                )
+                room = 0.55 if axis is ax.yaxis and not turn else 2.6 / len(ticks)
+                look = style.lettering(fontsize=12, rotation=turn)
+                look["va"] = "center" if axis is ax.yaxis else "top"
+                axis.set_ticks(ticks, [fitted(values[i], room, 12) for i in ticks], **look)
         if len(axes) == 1:
             ax.set_yticks([])
         fills = PathCollection([], edgecolors="#555555", linewidths=1.1, zorder=1)
@@ -50,7 +50,7 @@ class Partition:
         self.fills, self.lit = (mark(ax.add_collection(one, False)) for one in (fills, lit))
         self.elsewhere = mark(ax.plot([], [], ".", color=style.GREY, ms=4, zorder=2)[0])
         self.samples = SamplePlot(ax, data, mark)
-        self.names = mark(style.Labels(ax, 10, facecolors="#444444"))
+        self.names = mark(style.Labels(ax, LETTERS, facecolors="#333333"))
 
     def positions(self, data: Samples) -> np.ndarray:
         """Where the samples are drawn. Those in one category are spread a little."""
@@ -90,31 +90,41 @@ class Partition:
         opened = {*islice(known, MOST_TESTS), *way}
         self._compute(tree, opened, through)
         ends = [node for node in self.regions if node not in opened]
-        self.fills.set_paths([self._outline(node) for node in ends])
+        self.fills.set_paths([self.regions[node].outline for node in ends])
         self.fills.set_facecolor(
             ["#f4f4f4" if node in tree.tests else tint(tree.target(node)) for node in ends]
         )
-        self.lit.set_paths([self._outline(lit)] if lit is not None and lit in self.regions else [])
-
-        size = LABEL * self.ax.viewLim.size / self.ax.bbox.size * self.ax.figure.dpi
-        corners = {node: self.regions[node].corner(size) for node in named if node in self.regions}
-        places = {node: place for node, place in corners.items() if place is not None}
-        self.names.put(list(places.values()), [words.node_name(tree, node) for node in places])
+        self.lit.set_paths([self.regions[lit].outline] if lit in self.regions else [])
 
         positions, targets = self.positions(tree.data), tree.data.targets
+        self._name(tree, [node for node in named if node in self.regions], positions)
         present = np.ones(len(targets), dtype=bool) if present is None else present
         self.samples.put(positions[present], targets[present])
         self.samples.numbers.set_visible(False)
         self.elsewhere.set_data(*positions[~present][drawn_rows(int((~present).sum()))].T)
 
+    def _name(self, tree: Tree, nodes: list[int], positions: np.ndarray) -> None:
+        """Each name goes into the first corner of its region at which no sample lies."""
+        inch = np.divide(self.ax.viewLim.size, self.ax.bbox.size) * self.ax.figure.dpi
+        positions, places = positions[drawn_rows(len(positions))], {}
+        for node in nodes:
+            name = words.node_name(tree, node)
+            size = inch * (width_of(name, LETTERS) + 0.1, 0.28)
+            for place in self.regions[node].corners(size):
+                places[name] = place
+                if not (abs(positions - place) < size / 2 + 0.02 * inch).all(axis=1).any():
+                    break
+        self.names.put(list(places.values()), list(places))
+
     def _compute(self, tree: Tree, opened: set[int], through: np.ndarray) -> None:
         held = [value for j, value in enumerate(through.tolist()) if j not in self.axes]
-        if self._computed_for != (key := (id(tree), opened, held)):
-            view = self.ax.viewLim.get_points().T
-            self.regions = plane.regions(tree, opened, self.axes, through, view)
-            self._computed_for, self._tree, self._outlines = key, tree, dict[int, Any]()
-
-    def _outline(self, node: int) -> Any:
-        if node not in self._outlines:
-            self._outlines[node] = self.regions[node].outline()
-        return self._outlines[node]
+        old_tree, old_held, old_opened = self._computed_for
+        same_plane = old_tree is tree and old_held == held
+        if same_plane and old_opened == opened:
+            return
+        boxes = all(isinstance(rule, Threshold) for rule in tree.tests.values())
+        kept = self.regions if same_plane and boxes else {}  # their outlines are known already
+        view = self.ax.viewLim.get_points().T
+        found = plane.regions(tree, opened, self.axes, through, view)
+        self.regions = {node: kept.get(node, region) for node, region in found.items()}
+        self._computed_for = tree, held, opened

@@ -1,8 +1,9 @@
 """A plane through feature space, and the part of it that reaches each node."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -16,6 +17,8 @@ from patrec.errors import InputError, quoted
 from patrec.trees.rules import Threshold
 from patrec.trees.splits import Columns
 from patrec.trees.tree import Tree
+from patrec.views.geometry import rectangle
+from patrec.views.geometry import rectangle
 from patrec.views.names import feature_name
 from patrec.views.trees.words import is_axis_parallel
 
@@ -68,26 +71,47 @@ class Region:
 
     xs: np.ndarray
     ys: np.ndarray
-    inside: np.ndarray  # a row for each of ys
+    rows: np.ndarray  # the points' numbers, counted along xs first
 
+    @cached_property
+    def _cropped(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The grid lines just around the region, and which of their crossings are inside."""
+        j, i = np.divmod(self.rows, len(self.xs))
+        left, low = max(i.min() - 1, 0), max(j.min() - 1, 0)
+        xs, ys = self.xs[left : i.max() + 2], self.ys[low : j.max() + 2]
+        inside = np.zeros((len(ys), len(xs)), dtype=bool)
+        inside[j - low, i - left] = True
+        return xs, ys, inside
+
+    @cached_property
     def outline(self) -> Path:
-        contours = contour_generator(
-            self.xs, self.ys, self.inside * 1.0, fill_type="ChunkCombinedCode"
-        )
+        xs, ys, inside = self._cropped
+        across, up = xs[inside.any(axis=0)], ys[inside.any(axis=1)]
+        low, high = np.transpose([across[[0, -1]], up[[0, -1]]])
+        box = (xs >= low[0]) & (xs <= high[0]) & ((ys >= low[1]) & (ys <= high[1]))[:, None]
+        if (box == inside).all():  # the usual case, which needs no contour
+            return Path([*rectangle(low, high), low], closed=True)
+        across, up = xs[inside.any(axis=0)], ys[inside.any(axis=1)]
+        low, high = (across[0], up[0]), (across[-1], up[-1])
+        box = (xs >= low[0]) & (xs <= high[0]) & ((ys >= low[1]) & (ys <= high[1]))[:, None]
+        if (box == inside).all():  # the usual case, which needs no contour
+            return Path([*rectangle(low, high), low], closed=True)
+        contours = contour_generator(xs, ys, inside * 1.0, fill_type="ChunkCombinedCode")
         filled: Any = contours.filled(0.5, 2)
         return Path(filled[0][0], filled[1][0])
 
-    def corner(self, size: np.ndarray) -> np.ndarray | None:
-        """The centre of the topmost box of this size that fits inside, if one does."""
-        right = np.searchsorted(self.xs, self.xs + size[0])
-        down = np.searchsorted(self.ys, self.ys - size[1], "right") - 1
-        padded = np.zeros(np.add(self.inside.shape, 1), dtype=bool)
-        padded[:-1, :-1] = self.inside
-        wide = self.inside & padded[:-1, right]
-        rows, columns = np.nonzero((wide & wide[down] & (down >= 0)[:, None])[::-1])
-        if not len(rows):
-            return None
-        return np.array([self.xs[columns[0]], self.ys[-1 - rows[0]]]) + size * (0.5, -0.5)
+    def corners(self, size: np.ndarray) -> Iterator[np.ndarray]:
+        """The centre of a box of this size, pushed into each corner in turn, where it fits."""
+        xs, ys, inside = self._cropped
+        for up, across in ((-1, 1), (-1, -1), (1, 1), (1, -1)):
+            x, y = across * xs[::across], up * ys[::up]
+            free = np.zeros(np.add(inside.shape, 1), dtype=bool)
+            free[:-1, :-1] = inside[::up, ::across]
+            wide = free[:, :-1] & free[:, np.searchsorted(x, x + size[0])]
+            fits = wide[:-1] & wide[np.searchsorted(y, y + size[1])]
+            if fits.any():
+                j, i = np.unravel_index(fits.argmax(), fits.shape)
+                yield (np.array([x[i], y[j]]) + size / 2) * (across, up)
 
 
 def regions(
@@ -120,9 +144,7 @@ def regions(
         node, rows = stack.pop()
         if not len(rows):
             continue
-        inside = np.zeros(len(points), dtype=bool)
-        inside[rows] = True
-        found[node] = Region(lines[0], lines[1], inside.reshape(grid[0].shape))
+        found[node] = Region(lines[0], lines[1], rows)
         if node in opened:
             branch = tree.tests[node].route(points, rows)
             stack += [(child, rows[branch == i]) for i, child in enumerate(tree.children[node])]

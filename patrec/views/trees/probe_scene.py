@@ -8,14 +8,14 @@ import numpy as np
 from patrec.data.numbers import components, written
 from patrec.data.typed import plain
 from patrec.trees.tree import Tree
-from patrec.views import markup, style
+from patrec.views import style
 from patrec.views.code import literal
-from patrec.views.names import class_name
+from patrec.views.names import class_name, counted
 from patrec.views.scene import Control, Pointer, Scene
 from patrec.views.trees import plane, words
 from patrec.views.trees.tree_view import SIZE, TreeView, axis_controls
 
-MOST_LINES = 6
+MOST_LINES = 4
 
 
 class ProbeScene(Scene):
@@ -23,6 +23,7 @@ class ProbeScene(Scene):
 
     size = SIZE
     takes_pointer = True
+    hint = "Click or drag among the samples to place the point."
 
     def __init__(self, tree: Tree, point: Any = None, axes: Sequence[str] | None = None) -> None:
         self.tree, self.axes = tree, plane.chosen_axes(tree, axes)
@@ -94,17 +95,18 @@ class ProbeScene(Scene):
 
     def caption(self, k: int) -> str:
         if not self.probing:
-            return f"{words.summary(self.tree)} Click among the samples to follow a point."
+            return words.summary(self.tree)
         done = k == self.length
-        made = self.path.comparisons[: None if done else k - 1][-MOST_LINES:]
-        lines = [words.comparison(self.tree, comparison) for comparison in made]
+        made = self.path.comparisons[: None if done else k - 1]
+        lines = [words.comparison(self.tree, comparison) for comparison in made[-MOST_LINES:]]
+        if len(made) > MOST_LINES:
+            lines.insert(0, f"After {counted(len(made) - MOST_LINES, 'earlier test')}:")
         if done:
             lines.append(words.verdict(self.tree, self.path.end))
         return "\n".join(f"- {line}" for line in lines) or "The point starts at the root."
 
     def question(self, k: int) -> str:
-        rule = self.tree.tests[self.path.nodes[k - 2]]
-        return f"{markup.text(words.question(rule, self.tree.data))}: which way does the point go?"
+        return f"{words.asking(self.tree, self.path.comparisons[k - 2])}. Which node comes next?"
 
     def alt(self, k: int) -> str:
         about = f"A decision tree of {self.tree.n_nodes} nodes beside its regions"

@@ -16,16 +16,17 @@ from patrec.views.sample_plot import SamplePlot, flat, frame_samples
 from patrec.views.scene import Control, Scene
 from patrec.views.trees import words
 from patrec.views.trees.build_scene import in_the_plane
-from patrec.views.trees.diagram import fitted
+from patrec.views.trees.layout import fitted
 
-MOST_SAMPLES, ROWS = 13, 14
-COLUMNS = (0.02, 0.55, 0.85)
+MOST_SAMPLES, ROWS, MOST_SPELLED = 13, 9, 4  # the last: splits whose parts a caption lists
+LETTERS, COLUMNS = 14.5, (0.02, 0.56, 0.85)
+FORMS = {"tests": "1 + {l} + {r}", "depth": "1 + max({l}, {r})", "path": "{n} + {l} + {r}"}
 
 
 class TableScene(Scene):
     """Step k fills row k. Small sets come first, so a row needs only rows above it."""
 
-    size = (7.6, 4.2)
+    size = (8.0, 4.2)
 
     def __init__(self, run: TreeRun, axes: Sequence[str] | None = None) -> None:
         self.data = in_the_plane(run.data, axes)
@@ -74,21 +75,26 @@ class TableScene(Scene):
         return len(self.sets)
 
     def build(self) -> None:
-        self.ax = ax = style.add_axes(self.figure, (0.085, 0.13, 0.36, 0.77))
+        self.ax = ax = style.add_axes(self.figure, (0.08, 0.14, 0.35, 0.76))
         self.samples = SamplePlot(ax, self.data)
         self.samples.put(frame_samples(ax, self.data), self.data.targets)
+        self.samples.numbers.set_sizes([1.3])
+        low, high = (end(flat(self.data.points), axis=0) for end in (np.min, np.max))
+        margin = np.where(high > low, (high - low) / 5, 1)
+        xlim, ylim = np.transpose([low - margin, high + margin])
+        ax.set(xlim=xlim, ylim=ylim)
         self.samples.legend()
         self.rings = self.moving(self.samples.ring(style.ACCENT, 1.7, 2.5))
         self.cuts = self.moving(ax.add_collection(LineCollection([], zorder=2), False))
 
-        sheet = self.figure.add_axes((0.48, 0.02, 0.51, 0.96), xlim=(0, 1), ylim=(ROWS + 0.5, -0.6))
+        sheet = self.figure.add_axes((0.45, 0.02, 0.54, 0.96), xlim=(0, 1), ylim=(ROWS + 0.5, -0.6))
         sheet.set_axis_off()
         sheet.axhline(0.5, color=style.GREY, lw=1)
         self.bands = [
             self.moving(sheet.add_patch(Rectangle((0, 0), 1, 0.94, color=colour, lw=0)))
             for colour in ("#fbdf9d", style.FAINT, style.FAINT)
         ]
-        self.cells = self.moving(style.Labels(sheet, 11.5, align=0))
+        self.cells = self.moving(style.Labels(sheet, LETTERS, align=0))
 
     def draw(self, k: int, part: float = 1) -> None:
         S, first = self.sets[k - 1], max(0, k - ROWS)
@@ -98,8 +104,8 @@ class TableScene(Scene):
         for row in shown:
             rule, _, _, value = self.best(row)
             texts += [
-                self._written(row),
-                fitted(words.question(rule, self.data, words.short), 1.0),
+                fitted(self._written(row), 2.25, LETTERS),
+                fitted(words.question(rule, self.data, words.short), 1.2, LETTERS),
                 str(value),
             ]
         self.cells.put([(x, y) for y in range(len(shown) + 1) for x in COLUMNS], texts)
@@ -119,21 +125,23 @@ class TableScene(Scene):
 
     def caption(self, k: int) -> str:
         S, least = self.sets[k - 1], self.programme.least
-        form = {"tests": "1 + {l} + {r}", "depth": "1 + max({l}, {r})", "path": "{n} + {l} + {r}"}
-        lines = []
-        for rule, L, R, value in self.options(S):
-            total = form[self.name].format(n=S.bit_count(), l=least(L), r=least(R)) + f" = {value}"
+        lines, options = [], self.options(S)
+        for rule, L, R, value in options:
+            total = FORMS[self.name].format(n=S.bit_count(), l=least(L), r=least(R)) + f" = {value}"
             total = (f"**{total}**" if value == least(S) else total).replace(" ", "&nbsp;")
             parts = " and ".join(self._written(part).replace(" ", "") for part in (L, R))
-            lines.append(f"- {markup.text(words.question(rule, self.data))} gives {parts}: {total}")
+            gives = f" gives {parts}" * (len(options) <= MOST_SPELLED)
+            lines.append(f"{markup.text(words.question(rule, self.data))}{gives}: {total}")
+        listed = "- " + "\n- ".join(lines) if len(lines) <= 7 else "; ".join(lines)
         answer = ", the answer for all the samples" * (k == self.length)
         return markup.paragraphs(
             f"{self.name}({self._written(S)}) = **{least(S)}**{answer}. A pure part counts 0.",
-            "\n".join(lines),
+            listed,
         )
 
     def question(self, k: int) -> str:
-        return f"What is {self.name}({self._written(self.sets[k - 1])})?"
+        S = self._written(self.sets[k - 1])
+        return f"The next set is {S}. Which splits does it have, and what is {self.name}({S})?"
 
     def alt(self, k: int) -> str:
         S = self.sets[k - 1]

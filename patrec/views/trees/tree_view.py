@@ -30,7 +30,7 @@ class TreeView:
             place = (
                 0.095,
                 floor + 0.11 + pitch * (count - 1 - i),
-                0.35,
+                0.36,
                 pitch - 0.065 * hidden - 0.015,
             )
             ax = style.add_axes(figure, place, ticks=6)
@@ -39,12 +39,12 @@ class TreeView:
                 title = (
                     f"where {self.slabs[i][0]}" if self.slabs else "a slice; grey dots lie off it"
                 )
-                ax.set_title(title, y=1, pad=4, **style.lettering(fontsize=11))
+                ax.set_title(title, y=1, pad=4, **style.lettering())
             if i < count - 1:
                 ax.set_xlabel("")
                 ax.tick_params(labelbottom=False)
         self.partitions[0].samples.legend()
-        self.diagram = Diagram(figure, (0.455, 0.01, 0.54, 0.92), scene.moving)
+        self.diagram = Diagram(figure, (0.465, 0.005, 0.53, 0.93), scene.moving)
 
     def draw(
         self,
@@ -55,7 +55,7 @@ class TreeView:
     ) -> None:
         """The tests in `known`, with the nodes in `lit` marked, and the region of the last."""
         self.diagram.draw(tree, known, lit)
-        named = [node for node, children in self.diagram.shown.items() if not children]
+        named = [node for node, children in self.diagram.layout.shown.items() if not children]
         through = tree.data.points[0] if through is None else through
         for i, partition in enumerate(self.partitions):
             point, present = self.point_in(i, through), None

@@ -102,8 +102,8 @@ def summary(tree: Tree) -> str:
     )
 
 
-def comparison(tree: Tree, made: Comparison) -> str:
-    """One test of one point, in Markdown."""
+def asking(tree: Tree, made: Comparison) -> str:
+    """A node's question and the point's values, in Markdown."""
     rule, data = tree.tests[made.node], tree.data
     shown = [v if isinstance(v, str) else written(v).replace("-", "−") for v in made.values]
     found = ", ".join(
@@ -114,12 +114,17 @@ def comparison(tree: Tree, made: Comparison) -> str:
         d = fractions(np.array([*made.values, 1], dtype=object)) @ np.array(rule.w)
         found += f", which gives {short(d).replace('-', '−')}"
     asked = f"**{node_name(tree, made.node)}** asks {markup.text(question(rule, data) + '?')}"
+    return f"{asked} Here {markup.text(found)}"
+
+
+def comparison(tree: Tree, made: Comparison) -> str:
+    """One test of one point, with its outcome."""
     if made.branch == NO_BRANCH:
         verdict = "there is no branch for it, so the node's dominant class is taken"
     else:
         child = node_name(tree, tree.children[made.node][made.branch])
-        verdict = f"{markup.text(answers(rule)[made.branch])}, so on to {child}"
-    return f"{asked} Here {markup.text(found)}: {verdict}."
+        verdict = f"{markup.text(answers(tree.tests[made.node])[made.branch])}, so on to {child}"
+    return f"{asking(tree, made)}: {verdict}."
 
 
 def verdict(tree: Tree, node: int) -> str:

@@ -57,8 +57,8 @@ def _greedy(run: GreedyRun) -> str:
     )
 
 
-def impurity_formula(step: Step, criterion: str) -> str:
-    """The node's impurity with its numbers, in LaTeX."""
+def impurity_terms(step: Step, criterion: str) -> list[str]:
+    """The node's impurity with its numbers, as pieces of LaTeX."""
     shares = [rf"\tfrac{{{c}}}{{{len(step.rows)}}}" for c in step.counts if c]
     each = r"- \left({0}\right)^2" if criterion == "gini" else r"- {0}\log_2 {0}"
     terms = (
@@ -66,7 +66,27 @@ def impurity_formula(step: Step, criterion: str) -> str:
         for i in latex.shortened(len(shares), 4)
     )
     start = r"\mathrm{Gini} = 1" if criterion == "gini" else "H ="
-    return f"{start} {' '.join(terms)} {equals(step.impurity)}"
+    return [start, *terms, equals(step.impurity)]
+
+
+def score_terms(step: Step, criterion: str) -> list[list[str]]:
+    """The chosen split's gain with its numbers, and its gain ratio if that is the score."""
+    branches, impurity = step.split.branches, IMPURITY[criterion]
+    weighted = [
+        rf"- \tfrac{{{sum(counts)}}}{{{len(step.rows)}}} \cdot {_figure(impurity(counts))}"
+        for counts in branches
+    ]
+    terms = (r"- \cdots" if i is None else weighted[i] for i in latex.shortened(len(weighted), 4))
+    gained = gain(branches, impurity)
+    formulas = [[rf"\text{{gain}} = {_figure(step.impurity)}", *terms, equals(gained)]]
+    if criterion == "gain_ratio":
+        ratio = f"{_figure(gained)} / {_figure(split_information(branches))}"
+        formulas.append([rf"\text{{gain ratio}} = {ratio}", equals(step.split.score)])
+    return formulas
+
+
+def _figure(value: float) -> str:
+    return f"{float(words.decimals(value)):g}"
 
 
 def equals(value: float) -> str:
@@ -77,17 +97,16 @@ def equals(value: float) -> str:
     return rf"\approx {shown}"
 
 
-def choice(run: GreedyRun, step: Step) -> str:
-    """Which split is taken, and any tie, in Markdown."""
-    names = [markup.text(words.question(split.rule, run.data)) for split in step.ties[:4]]
-    score = f"{words.SCORES[run.settings['criterion']]} ${equals(step.split.score)}$"
-    sentence = f"The best split is **{names[0]}**, with {score}."
+def remarks(run: GreedyRun, step: Step) -> str:
+    """On a tie for the best split, and on a gain of 0, in Markdown."""
+    said = []
     if len(step.ties) > 1:
-        others = ", ".join(names[1:]) + f" and {len(step.ties) - 4:,} more" * (len(step.ties) > 4)
-        sentence += f" It ties with {others}; the first feature wins, then the lowest threshold."
+        names = [markup.text(words.question(split.rule, run.data)) for split in step.ties[1:3]]
+        others = ", ".join(names) + f" and {len(step.ties) - 3:,} more" * (len(step.ties) > 3)
+        said.append(f"It ties with {others}; the first feature wins, then the lowest threshold.")
     if step.split.score < TIE:
-        sentence += " No split gains anything here, but a later one may."
-    return sentence
+        said.append("No split gains anything here, but a later one may.")
+    return " ".join(said)
 
 
 def _node(run: GreedyRun, step: Step) -> str:
@@ -110,22 +129,25 @@ def _node(run: GreedyRun, step: Step) -> str:
         branches = split.branches
         numbers = [remaining(branches, impurity), gain(branches, impurity)]
         numbers += [split_information(branches), split.score] * (criterion == "gain_ratio")
-        cells = [markup.text(words.question(split.rule, run.data)), _branches(split)]
+        cells = [markup.text(words.question(split.rule, run.data)), branch_counts(split)]
         cells += map(words.decimals, numbers)
         best = split.score >= step.split.score - TIE
         return [f"**{cell}**" if best else cell for cell in cells]
 
     header = ["split", "counts in the branches", f"{name} after", "gain"]
     header += ["split information", "gain ratio"] * (criterion == "gain_ratio")
+    formula, rule = " ".join(impurity_terms(step, criterion)), step.split.rule
     return markup.paragraphs(
         f"**Node {words.node_name(run.tree, step.node)}** has {counted(len(step.rows), 'sample')},"
-        f" {words.tally(step.counts)}: ${impurity_formula(step, criterion)}$. {note}".strip(),
+        f" {words.tally(step.counts)}: ${formula}$. {note}".strip(),
         markup.grid(header, map(row, splits)),
-        choice(run, step),
+        f"The best split is **{markup.text(words.question(rule, run.data))}**, with"
+        f" {words.SCORES[criterion]} ${equals(step.split.score)}$. {remarks(run, step)}".strip(),
     )
 
 
-def _branches(split: Split) -> str:
+def branch_counts(split: Split) -> str:
+    """Such as 'yes (3, 1), no (0, 2)'."""
     answers = words.answers(split.rule)
     return ", ".join(
         "…" if i is None else f"{markup.text(answers[i])} {words.tally(split.branches[i])}"

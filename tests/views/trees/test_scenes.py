@@ -1,3 +1,6 @@
+import re
+from itertools import combinations
+
 import numpy as np
 import pytest
 
@@ -66,9 +69,47 @@ def test_growth_shows_only_what_has_happened():
     scene.render(1)
     assert scene.view.diagram.labels.texts == ["x₁ ≤ 3.5", "?", "?"]
     assert sorted(scene.view.partitions[0].names.texts) == ["n₂", "n₃"]
-    assert len(scene.dots.get_xdata()) == 9 and "0.198" in scene.score_labels.texts
+    assert len(scene.chart.dots.get_xdata()) == 9 and "0.198" in scene.chart.labels.texts
     scene.render(3)
-    assert len(scene.tied.get_xdata()) == 2 and "ties with x₂ ≤ 4.5" in scene.caption(3)
+    assert len(scene.chart.tied.get_xdata()) == 2 and "ties with x₂ ≤ 4.5" in scene.caption(3)
+
+
+def test_the_caption_works_out_the_score():
+    caption = scene_for(patrec.grow_tree(examples.THIRTEEN)).caption(3).replace("$ $", " ")
+    assert "yes (4, 0, 0), no (1, 0, 1)" in caption
+    assert r"0.2778 - \tfrac{4}{6} \cdot 0 - \tfrac{2}{6} \cdot 0.5 \approx 0.1111" in caption
+    caption = scene_for(patrec.grow_tree(examples.SQUARE, "gain_ratio")).caption(1)
+    assert r"\text{gain ratio} = 1 / 1$ $= 1" in caption
+
+
+@pytest.mark.parametrize("name", SUBJECTS)
+def test_only_hints_speak_of_the_pointer(name):
+    subject, options = SUBJECTS[name]()
+    scene = scene_for(subject, **options)
+    assert not re.search("click|drag", scene.caption(1), re.IGNORECASE)
+    assert bool(scene.hint) == (name not in ("words", "optimal", "table"))
+    assert all("What will step" not in scene.question(k) for k in range(2, scene.length + 1))
+
+
+@pytest.mark.parametrize("data", [examples.THIRTEEN, examples.iris(), examples.wine(), WORDS])
+def test_boxes_are_legible_and_apart(data):
+    scene = scene_for(patrec.grow_tree(data, multiway=True))
+    diagram, zooms = scene.view.diagram, []
+    for k in range(1, scene.length + 1):
+        scene.pose(k)
+        boxes = [path.get_extents() for path in diagram.boxes.get_paths()]
+        assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+        assert all(diagram.ax.viewLim.contains(*point) for box in boxes for point in box.corners())
+        zooms.append(diagram.layout.zoom)
+    assert zooms[0] > 1.5 and min(zooms) > 1
+
+
+def test_a_drag_gives_the_direction_of_a_cut():
+    scene = scene_for(patrec.grow_tree(examples.THIRTEEN), view="build")
+    ax = scene.view.partitions[0].ax
+    for phase, x in (("down", 2.4), ("move", 2.5), ("move", 4), ("move", 5), ("up", 5)):
+        scene.pointer(at(ax, phase, x, 4.4))
+    assert str(scene.tree) == "x2 ≤ 4.5: ω3\nx2 > 4.5: ω1" and scene.feature == 1
 
 
 def test_dragging_a_sample_regrows_the_tree():
@@ -129,7 +170,7 @@ def test_all_four_trees_follow_a_point_dragged_in_any_panel():
     assert scene.pointer(at(scene.partitions[2].ax, "move", 0, 3))
     scene.render(1)
     assert all(tree.predict([0, 3]) == [2] for tree in scene.trees)
-    assert scene.diagrams[1].notes.texts[0].startswith(f"{scene.trees[1].n_nodes} nodes")
+    assert scene.measures[1].texts[0].startswith(f"{scene.trees[1].n_nodes} nodes")
 
 
 @pytest.mark.parametrize("aim", ["nodes", "depth", "mean_depth"])
@@ -147,7 +188,7 @@ def test_large_trees_are_folded_around_the_node_in_focus():
     for data in (examples.digits(), chain, many):
         scene = scene_for(run := patrec.grow_tree(data, multiway=True))
         scene.render(scene.length)
-        shown = scene.view.diagram.shown
+        shown = scene.view.diagram.layout.shown
         assert len(shown) <= 23 and run.steps[-1].node in shown
 
 

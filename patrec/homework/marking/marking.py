@@ -30,6 +30,7 @@ def mark(folder: Path, submissions: Path, out: Path | None = None) -> str:
     ]
     files = list(progress(files_in(submissions, ours), "files"))
     results = results_of(handout, match(handout, files))
+    workbook.check_nothing_is_lost(results)
 
     unmatched = [file for file in files if file.outcome.startswith("matched to nobody")]
     for result in results:

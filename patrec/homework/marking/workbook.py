@@ -28,13 +28,11 @@ TYPED, MOST_NOTES = "typed by the teacher", 60
 BEFORE = {"ID": 15, "Name": 18, "Outcome": 18}  # headings and widths
 AFTER = {"Override": 11, "Total": 14, "Comment": 28, "Notes": 70, "File": 30, "Feedback": 12}
 COLOURS = {REVIEW: "FFE699", MISSING: "E0E0E0"}
-BY_HAND, PLAIN, LINK = (
-    Font(bold=True, color="0050C8"),
-    Font(),
-    Font(underline="single", color="0563C1"),
-)
+PLAIN, BOLD = Font("Calibri", 11), Font("Calibri", 11, bold=True)
+BY_HAND = Font("Calibri", 11, bold=True, color="0050C8")
+LINK = Font("Calibri", 11, underline="single", color="0563C1")
 TOP, WRAPPED = Alignment(vertical="top"), Alignment(vertical="top", wrap_text=True)
-RIGHT = Alignment(vertical="top", horizontal="right")
+CENTRED = Alignment(vertical="top", horizontal="center")
 
 
 class Workbook:
@@ -111,7 +109,8 @@ class Workbook:
             if name not in self.columns:
                 j = self.columns[name] = self.sheet.max_column + 1 if self.columns else 1
                 cell = self.sheet.cell(self.top, j)
-                cell.font, cell.fill = Font(bold=True), PatternFill("solid", fgColor="DDEBF7")
+                cell.font, cell.fill = BOLD, PatternFill("solid", fgColor="DDEBF7")
+                cell.alignment = CENTRED if name in (*titles, "Override", "Total") else TOP
                 self.sheet.column_dimensions[cell.column_letter].width = width
             self.sheet.cell(self.top, self.columns[name], titles.get(name, name))
 
@@ -172,6 +171,18 @@ class Workbook:
         if is_number(result.override) and not 0 <= result.override <= self.handout.points:
             self.warnings.append(f"{student}: is the override {result.override:g} meant?")
 
+    def check_nothing_is_lost(self, results: list[Result]) -> None:
+        """Marking only the late work would turn everyone else into 'missing'."""
+        earlier = {id_ for id_, (marks, _) in self.last.items() if set(marks) - {None, TYPED}}
+        gone = [r.submission.student for r in results if r.pending == MISSING]
+        gone = [student for student in gone if student.id in earlier]
+        if len(gone) > max(1, len(earlier) / 2):
+            raise InputError(
+                f"{len(gone)} students who have marks in {self.path} have no file among these"
+                " submissions. Put all the work in one folder, or mark into another folder"
+            )
+        self.warnings += [f"{student} had marks, and has no file now." for student in gone]
+
     def save(self, results: list[Result]) -> None:
         if MEMORY in self.book:
             del self.book[MEMORY]
@@ -224,9 +235,11 @@ class Workbook:
             if cell.value:
                 cell.data_type, cell.quotePrefix = "s", cell.value[0] in "=+-@"
         self._cell(row, "ID").number_format = "@"
+        lines = sum(1 + len(line) // AFTER["Notes"] for line in texts["Notes"].split("\n"))
+        self.sheet.row_dimensions[row].height = 16 * min(lines, 20)
         for number, name in enumerate(self.problems, 1):
             cell = self._cell(row, name)
-            cell.font, cell.alignment = BY_HAND if number in result.by_hand else PLAIN, RIGHT
+            cell.font, cell.alignment = BY_HAND if number in result.by_hand else PLAIN, CENTRED
             if number not in result.by_hand:
                 cell.value = result.automatic(number)
         override, total, link = (self._cell(row, n) for n in ("Override", "Total", "Feedback"))
@@ -235,7 +248,7 @@ class Workbook:
         otherwise = f'"{REVIEW}"' if result.held else added
         total.value = f'=IF({override.coordinate}<>"",{override.coordinate},{otherwise})'
         link.value = f'=HYPERLINK("feedback/{student.stem}.html","open")'
-        override.font, override.alignment, total.alignment = BY_HAND, RIGHT, RIGHT
+        override.font, override.alignment, total.alignment = BY_HAND, CENTRED, CENTRED
         link.font, link.alignment = LINK, TOP
         self.cached |= {total.coordinate: result.total, link.coordinate: "open"}
 

@@ -106,6 +106,18 @@ def test_a_workbook_that_cannot_be_followed_is_left_alone(marked, cells, cause):
     assert marked.workbook.read_bytes() == before
 
 
+def test_marking_only_the_late_work_wipes_no_marks(marked):
+    for name in ("a.ipynb", "b.ipynb"):
+        (marked.inbox / name).unlink()
+    marked.hand_in("late.ipynb", marked.book("009"))
+    with pytest.raises(InputError, match="2 students who have marks"):
+        marked.mark()
+    assert marked.rows()["007"]["Total"] == 15
+    marked.hand_in("a.ipynb", marked.book("007"))
+    assert marked.mark()["008"]["Total"] == "missing"
+    assert "008 学生乙 had marks" in marked.report
+
+
 def test_a_damaged_workbook_is_left_alone(marked):
     marked.workbook.write_bytes(b"PK torn")
     with pytest.raises(InputError, match="damaged"):

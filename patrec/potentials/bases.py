@@ -11,10 +11,7 @@ import numpy as np
 from patrec.data.numbers import fraction, fractions, is_exact, whole_number
 from patrec.errors import InputError, quoted
 from patrec.linear.increment import product
-from patrec.potentials.kernel import (
-    signed_float,
-    symbolic,
-)
+from patrec.potentials.kernel import signed_float, symbolic
 from patrec.potentials.series import MOST_DEGREE, MOST_TERMS, Series
 
 Terms = tuple[tuple[int, ...], ...]
@@ -84,6 +81,8 @@ class Polynomials(Series):
         return products
 
     def proof_rows(self, points: np.ndarray) -> np.ndarray:
+        if not self.listed:  # the same polynomials, about a centre that costs fewer digits
+            points = points - np.sort(points, axis=0)[len(points) // 2]
         return self.products(points, fraction if is_exact(points) else float)
 
     def functions(self, x: np.ndarray) -> list[Any]:
@@ -93,7 +92,7 @@ class Polynomials(Series):
         return [sqrt(w) * p for w, p in zip(symbolic(self.weights(len(x))), products, strict=True)]
 
     def settle(self, point: np.ndarray, centres: np.ndarray, a: np.ndarray) -> float:
-        rows = self.proof_rows(fractions(np.vstack([point, centres])))
+        rows = self.products(fractions(np.vstack([point, centres])), fraction)
         return signed_float(a.astype(object) @ rows[1:] @ (rows[0] * self.weights(len(point))))
 
 

@@ -10,13 +10,7 @@ from patrec.data.numbers import is_exact
 from patrec.errors import InputError
 from patrec.linear.discriminant import EPSILON
 from patrec.linear.increment import product
-from patrec.potentials.kernel import (
-    BLOCK,
-    Column,
-    Estimate,
-    Kernel,
-    symbolic,
-)
+from patrec.potentials.kernel import BLOCK, Column, Estimate, Kernel, symbolic
 
 MOST_DEGREE, MOST_TERMS, MOST_VALUES = 30, 10_000, 30_000_000
 BLUR = 8 * MOST_DEGREE * EPSILON  # of a product of polynomials, for each feature
@@ -38,7 +32,7 @@ class Series(Kernel):
         return abs(self.phi(points))
 
     def proof_rows(self, points: np.ndarray) -> np.ndarray:
-        """φ as exactly as it can be had, up to a positive factor for each function."""
+        """φ, or other functions with the same span, as exactly as they can be had."""
         return self.phi(points)
 
     def coefficients(self, centres: np.ndarray, a: Sequence[Any]) -> np.ndarray:

@@ -26,6 +26,7 @@ class Tally:
         self._blur, self._additions = np.broadcast_to(2 * blur, len(points)), 0
         self._signs = 1.0 - 2 * targets
         self._kept: dict[int, Column] = {}
+        self.exact_sums = 0  # how often floats have left a sign in doubt
 
     def add(self, j: int, r: Any) -> None:
         """K_{k+1}(x) = K_k(x) + r·K(x, x_j), at every sample x."""
@@ -81,4 +82,5 @@ class Tally:
         return leads
 
     def _again(self, i: int, a: np.ndarray) -> float:
+        self.exact_sums += 1
         return self.kernel.heights(self.points[i : i + 1], self.points, a)[0]

@@ -15,7 +15,8 @@ from patrec.progress import progress
 from patrec.run import Stop, presentation_order, step_limit
 from patrec.steps import Computed, frozen
 
-DEFAULT_STEPS, FEWEST_PASSES, MOST_PASSES = 100_000, 100, 2000
+DEFAULT_STEPS, DEFAULT_PASSES = 100_000, 100
+SLOW_SUMS = 5000  # so many sums in exact arithmetic take seconds
 # After so many passes, or so many corrections, look for a proof that the run cannot end.
 PATIENT_PASSES, PATIENT_CORRECTIONS = 5, 2000
 
@@ -28,16 +29,16 @@ def potential(
     """Present the samples in turn. Each one that is wrong raises a hill or digs a valley.
 
     `kernel` is `Gaussian(1)`, `Hermite(2)` or the like, or a function `K(x, y)` or `K(r)`.
-    `order` lists the sample numbers, from 1. `max_steps` is by default 100,000, kept between
-    100 and 2,000 passes. Lessons 04 and 05 teach the method.
+    `order` lists the sample numbers, from 1. `max_steps` is by default 100,000, or 100 passes if
+    that is more. Lessons 04 and 05 teach the method.
     """
     data, K = samples(data), as_kernel(kernel)
     rows = presentation_order(order, len(data))
-    default = min(max(DEFAULT_STEPS, FEWEST_PASSES * len(data)), MOST_PASSES * len(data))
-    limit = step_limit(max_steps, default)
+    limit = step_limit(max_steps, max(DEFAULT_STEPS, DEFAULT_PASSES * len(data)))
+    patience = SLOW_SUMS + DEFAULT_PASSES * len(data) if max_steps is None else np.inf
     with np.errstate(all="ignore"):  # an overflow only leaves a sum in doubt
         tally = Tally(K, data.numbers[rows], data.targets[rows], len(data.classes))
-        made, length, stop, obstacle = train(tally, limit, lambda: find_obstacle(data, K))
+        made, length, stop, obstacle = train(tally, limit, patience, lambda: find_obstacle(data, K))
     run: PotentialRun = PotentialRun(
         algorithm=potential,
         data=data,
@@ -54,9 +55,12 @@ def potential(
 
 
 def train(
-    tally: Tally, limit: int, look_for_obstacle: Callable[[], Obstacle | None]
+    tally: Tally, limit: int, patience: float, look_for_obstacle: Callable[[], Obstacle | None]
 ) -> tuple[Corrections, int, Stop, Obstacle | None]:
-    """Go round until N samples in a row have r = 0, a proof says they never will, or `limit`."""
+    """Go round until N samples in a row have r = 0, a proof says they never will, or `limit`.
+
+    A run in which floats cannot tell the signs is also cut off, after `patience` exact sums.
+    """
     N, made, looked = len(tally.points), Corrections(), False
     starts = range(0, limit, N)
     for before in progress(starts, "potential passes", len(starts)):
@@ -71,6 +75,8 @@ def train(
             looked = True
             if obstacle := look_for_obstacle():
                 return made, before + end, "not separable", obstacle
+        if tally.exact_sums > patience:
+            return made, before + end, "step limit", None
     return made, limit, "step limit", None
 
 

@@ -5,10 +5,13 @@ import mpmath
 import numpy as np
 import pytest
 import sympy
+from scipy.optimize import linprog
 from sklearn.metrics.pairwise import rbf_kernel
 
 import patrec
 from patrec import Basis, Cauchy, Gaussian, Hermite, InputError, Sinc, examples, potential
+from patrec.potentials import training
+from patrec.potentials.obstacles import find_obstacle
 from patrec.potentials.rule import class_corrections, correction
 
 PROFILES = {
@@ -239,6 +242,50 @@ def test_a_slow_run_is_not_given_up():
     run = potential(examples.THREE_IN_A_ROW, Gaussian(0.05))
     assert run.stop == "solved"
     assert len(run.steps) > 15
+
+
+def test_a_hand_sized_run_may_take_thousands_of_passes():
+    run = potential(examples.THREE_IN_A_ROW, Gaussian(0.0003))
+    assert run.stop == "solved"
+    assert len(run.steps) > 3000 * 3
+
+
+def test_a_run_that_floats_cannot_follow_is_cut_off_sooner(monkeypatch):
+    monkeypatch.setattr(training, "SLOW_SUMS", 0)
+    run = potential(examples.THREE_IN_A_ROW, Cauchy(1e-30))
+    assert run.stop == "step limit"
+    assert len(run.steps) < 2000
+    assert len(run.rerun(max_steps=2000).steps) == 2000
+
+
+@pytest.mark.parametrize("M", [2, 3])
+@pytest.mark.parametrize(("n", "degree"), [(1, 5), (2, 3)])
+def test_rounding_far_from_the_origin_is_not_taken_for_a_proof(n, degree, M):
+    rng = np.random.default_rng(1)
+    near = rng.uniform(-1, 1, (80, n))
+    phi = patrec.Legendre(degree).phi(near)[:, 1:]
+    labels = (phi @ rng.normal(size=(phi.shape[1], M))).argmax(axis=1)
+    assert find_obstacle(patrec.samples(near + 1e5, labels), Hermite(degree)) is None
+
+
+def test_a_students_linear_potential_cannot_end_on_xor():
+    run = potential(examples.XOR, lambda x, y: 1 + x @ y)
+    assert run.stop == "not separable"
+    assert run.obstacle.multipliers.tolist() == [1, 1, 1, 1]
+
+
+def test_a_negative_eigenvalue_alone_stops_no_run():
+    stops = set()
+    for seed in range(15):
+        data = lattice(seed, 8, side=8, scale=0.4)
+        run = potential(data, Sinc(1), max_steps=400)
+        assert not patrec.potential_report(Sinc(1), data).positive_semidefinite
+        signs = data.signs("")
+        gains = np.outer(signs, signs) * run.kernel.matrix(data.points, data.points)
+        solvable = linprog(np.ones(8), A_ub=-gains, b_ub=-np.ones(8)).success
+        assert solvable == (run.stop != "not separable")
+        stops.add(run.stop)
+    assert {"solved", "not separable"} <= stops
 
 
 def test_memory_does_not_grow_with_the_square_of_the_samples():

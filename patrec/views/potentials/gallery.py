@@ -32,9 +32,9 @@ class Gallery(Scene):
         self.hills, self.cuts = [], []
         for i, name in enumerate(FAMILIES):
             left = 0.06 + 0.32 * i
-            above = self.figure.add_axes((left, 0.33, 0.28, 0.62))
+            above = self.figure.add_axes((left - 0.015, 0.38, 0.31, 0.5))
             above.set_axis_off()
-            above.set_title(name, y=0.93, **style.lettering())
+            above.set_title(name, y=1, **style.lettering())
             self.hills.append(self.moving(Painted(above)))
             ax = style.add_axes(self.figure, (left, 0.14, 0.28, 0.27), xlabel="distance r", ticks=4)
             ax.set(xlim=(0, REACH), ylim=(0, 1.05))
@@ -46,7 +46,7 @@ class Gallery(Scene):
             kernel = family(self.alpha)
             cut.set_data(r, kernel.profile(float(self.alpha) * r**2))
             K = kernel.landscape(axis, axis, np.zeros((1, 2)), np.ones(1))[None]
-            hill.paint = partial(paint_land, survey(Heights(K, K), 1, 0), Camera())
+            hill.put(partial(paint_land, survey(Heights(K, K), 1, 0), Camera(tall=1.1)))
 
     def caption(self, k: int) -> str:
         shapes = (formulas.shape(family(self.alpha), "r^2") for family in FAMILIES.values())

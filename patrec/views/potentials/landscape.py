@@ -32,6 +32,8 @@ def _lines_at(*places: float) -> np.ndarray:
 
 NET, RIM = _lines_at(*np.linspace(-0.75, 0.75, 7)), _lines_at(-1, 1)
 
+COMPASS, NEEDLE = np.array([-1.08, -0.84]), 0.24  # its place on the screen, and its length
+
 Mark = Callable[[Any], Any]
 
 
@@ -105,7 +107,7 @@ class Map:
     def draw(self, land: Land) -> None:
         low, high = self.ax.viewLim.get_points()
         levels = [i / CONTOURS for i in range(1 - CONTOURS, CONTOURS) if i]
-        self.ground.paint = stretched(land.colours)
+        self.ground.put(stretched(land.colours))
         for line, points in (self.contours, contours(land.z, levels)), (self.shore, land.shore):
             line.set_data(*(low + (points + 1) / 2 * (high - low)).T)
 
@@ -120,14 +122,15 @@ class Surface:
         self.net = mark(ax.plot([], [], color=WATER_LINE, lw=0.6, alpha=0.55)[0])
         self.rim = mark(ax.plot([], [], color=WATER_LINE, lw=1.3)[0])
         self.edge = mark(ax.plot([], [], color=style.GREY, lw=1)[0])
-        self.shore = mark(ax.plot([], [], color=style.INK, lw=2, zorder=3)[0])
+        self.shore = mark(ax.plot([], [], color=style.INK, lw=2.4, zorder=3)[0])
         self.stems = mark(ax.plot([], [], ":", color=style.INK, lw=1.2, zorder=3)[0])
         self.samples = SamplePlot(ax, data, mark)
+        self.compass = mark(ax.plot([], [], color=style.GREY, lw=1.6, zorder=3)[0])
         self.names = mark(style.Labels(ax, style.FONT_SIZE))
-        self._features = [feature_name(data, j)[:14] for j in range(2)]
+        self._features = [feature_name(data, j)[:8] for j in range(2)]
 
     def draw(self, land: Land, camera: Camera) -> None:
-        self.ground.paint = partial(paint_land, land, camera)
+        self.ground.put(partial(paint_land, land, camera))
 
         def trace(line: Any, ground: np.ndarray, z: Any) -> None:
             screen = camera.project(ground, z)
@@ -141,8 +144,10 @@ class Surface:
         trace(self.rim, RIM, land.water)
         trace(self.edge, RIM, heights(RIM))
         trace(self.shore, land.shore, land.water)
-        nearer = -1.27 * np.where(camera.rotation[1] < 0, -1, 1)
-        self.names.put(camera.project(np.diag(nearer)[::-1], land.water), self._features)
+        needles = camera.project(NEEDLE * np.eye(2), 0)
+        self.compass.set_data(*(COMPASS + np.insert(needles, 1, 0, axis=0)).T)
+        beyond = 1 + 0.09 / np.linalg.norm(needles, axis=1, keepdims=True)
+        self.names.put(COMPASS + beyond * needles, self._features)
 
     def place(
         self, ground: np.ndarray, land: Land, camera: Camera

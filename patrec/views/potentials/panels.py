@@ -12,13 +12,13 @@ from patrec.views import style
 from patrec.views.names import feature_name
 from patrec.views.potentials import landscape
 from patrec.views.potentials.landscape import Map, Mark, Surface
-from patrec.views.potentials.relief import Painted, best_camera
+from patrec.views.potentials.relief import Camera, Painted, best_camera
 from patrec.views.potentials.terrain import Terrain, heights_at, run_scale
 from patrec.views.sample_plot import SamplePlot, drawn_rows, flat, frame_samples
 
 MOST_BUMPS, MOST_RINGED = 40, 200
 OUT_OF_SIGHT = -9.0
-WIDE = (0.1, 0.13, 0.87, 0.7)
+WIDE = (0.1, 0.12, 0.87, 0.71)
 
 
 class Marked:
@@ -27,7 +27,7 @@ class Marked:
     def __init__(self, plot: SamplePlot) -> None:
         self.plot = plot
         self.stored = plot.ring()
-        self.presented = plot.ring(style.ACCENT, larger=2.5, width=3)
+        self.presented = plot.ring(style.ACCENT, larger=2.2, width=3)
 
     def put(self, positions: np.ndarray, targets: np.ndarray, a: np.ndarray, sample: int) -> None:
         self.plot.put(positions, targets)
@@ -58,47 +58,60 @@ class Plane(Panel):
     """Two features: the surface beside the map."""
 
     def __init__(self, figure: Figure, run: PotentialRun, mark: Mark) -> None:
-        super().__init__(style.add_axes(figure, (0.655, 0.15, 0.33, 0.66), ticks=4), run, mark)
+        super().__init__(style.add_axes(figure, (0.725, 0.15, 0.262, 0.48), ticks=4), run, mark)
         frame_samples(self.ax, run.data)
+        self.ax.yaxis.labelpad = 0
         self.map = Map(self.ax, mark)
-        self.surface = Surface(figure.add_axes((0.075, 0.005, 0.5, 0.88)), run.data, mark)
+        self.surface = Surface(figure.add_axes((0, 0, 0.655, 0.872)), run.data, mark)
         self.standing = Marked(self.surface.samples)
         self.key["shoreline"] = self.map.shore
-        bar = figure.add_axes((0.012, 0.2, 0.014, 0.5), xlim=(0, 1), ylim=(-1, 1))
+        bar = figure.add_axes((0.745, 0.735, 0.222, 0.028), xlim=(-1, 1), ylim=(0, 1))
         bar.set_axis_off()
-        self.bar, self.ticks = mark(Painted(bar)), mark(style.Labels(bar, 10.5, (3, 0), align=0))
+        self.bar, self.ticks = mark(Painted(bar)), mark(style.Labels(bar))
         self.fit(run)
-        self.camera = best_camera(
-            landscape.survey(self.terrain.heights(np.atleast_2d(run.a)), self.top, 0).z
-        )
+        last = landscape.survey(self.terrain.heights(np.atleast_2d(run.a)), self.top, 0)
+        places = self.ground[:MOST_RINGED]
+        self.camera = best_camera(last.z, places, last.height_at(places) + 0.1)
 
     def fit(self, run: PotentialRun) -> None:
         self.run, self.terrain = run, Terrain(run, *self.ax.viewLim.get_points())
-        coarse = np.stack(np.meshgrid(*self.terrain.axes[:, ::16]), axis=-1).reshape(-1, 2)
-        self.top, self.flattened = run_scale(run, coarse)
+        coarse = np.stack(np.meshgrid(*self.terrain.axes[:, ::8]), axis=-1).reshape(-1, 2)
+        self.top, peaks = run_scale(run, coarse)
+        self.flattened = bool(peaks.max() > 1.05 * self.top)
+        self.ground = self._on_ground(run.data.points)
+        self._peaks = self._on_ground(coarse), np.minimum(peaks / self.top, 1)
+        self._surveyed: object = None
+
+    def _on_ground(self, points: np.ndarray) -> np.ndarray:
+        return 2 * self.ax.transLimits.transform(points) - 1
 
     def draw(self, a: np.ndarray, sample: int) -> None:
+        """Most steps leave the land as it was, and so does a turn of the camera."""
         data, level = self.run.data, float(np.clip(self.level, -self.top, self.top))
-        land = landscape.survey(self.terrain.heights(a), self.top, level)
-        self.map.draw(land)
+        if (state := (a.tobytes(), level)) != self._surveyed:
+            self.land = landscape.survey(self.terrain.heights(a), self.top, level)
+            self.map.draw(self.land)
+            self._draw_scale(self.land.water, level, many=len(a) > 1)
+            self._surveyed = state
+            self._seen_by: Camera | None = None
+        camera = self.camera.holding(*self._peaks)
+        if camera != self._seen_by:
+            self.surface.draw(self.land, camera)
+            self._seen_by = camera
         self.samples.put(data.points, data.targets, a, sample)
-        self.surface.draw(land, self.camera)
-        tips, seen = self.surface.place(
-            2 * self.ax.transLimits.transform(data.points) - 1, land, self.camera
-        )
+        tips, seen = self.surface.place(self.ground, self.land, camera)
         seen[sample - 1] = True
         self.standing.put(np.where(seen[:, None], tips, OUT_OF_SIGHT), data.targets, a, sample)
-        self._draw_scale(land.water, level, many=len(a) > 1)
 
     def _draw_scale(self, water: float, level: float, many: bool) -> None:
-        z = np.linspace(0 if many else -1, 1, 128, dtype=np.float32)[:, None] - water
+        z = np.linspace(0 if many else -1, 1, 128, dtype=np.float32)[None] - water
         owner = np.full(z.shape, style.COLOURS.index("#333333")) if many else (z < 0).astype(int)
-        self.bar.paint = landscape.stretched(landscape.tinted(owner, abs(z)))
+        self.bar.put(landscape.stretched(landscape.tinted(owner, abs(z))))
         most = "≥" * self.flattened + f"{self.top:.3g}"
         least = "0" if many else "≤" * self.flattened + f"−{self.top:.3g}"
-        labels = {(1, 1.0): most, (1, -1.0): least, (-0.3, 1.2): "lead" if many else "K"}
-        labels |= {} if many else {(1, water): f"{level:.3g}".replace("-", "−")}
-        self.ticks.put(list(labels), list(labels.values()))
+        title = "the winner's lead" if many else f"K, water at {level:.2g}".replace("-", "−")
+        end = 1 if len(most) <= 3 else 0.75
+        self.ticks.put([(-end, -0.9), (end, -0.9), (0, 2)], [least, most, title])
 
 
 class Line(Panel):

@@ -6,7 +6,7 @@ just when it stands higher on the screen than all before it.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -14,9 +14,10 @@ import numpy as np
 from matplotlib.artist import Artist
 from PIL import Image
 
-HALF_WIDTH, HALF_HEIGHT, TALL = 1.42, 1.25, 0.72  # of the screen, and of a height of 1
+HALF_WIDTH, HALF_HEIGHT = 1.42, 1.08  # of the screen
+TALL = 0.8  # how high a height of 1 is drawn, if the screen has room
 DEPTH = 2**0.5
-TEXELS, MOST_COLUMNS = 256, 640
+TEXELS, MOST_COLUMNS = 256, 560
 NOTHING, CUT = (0, 0, 0, 0), (232, 234, 236, 255)  # the colours of texels 0 and 1
 
 
@@ -27,30 +28,39 @@ class Painted(Artist):
 
     def __init__(self, ax: Any) -> None:
         super().__init__()
-        self.paint: Callable[[int, int], Image.Image] | None = None
+        self._paint: Callable[[int, int], np.ndarray] | None = None
         self._ax = ax
         ax.add_artist(self)
 
+    def put(self, paint: Callable[[int, int], Image.Image]) -> None:
+        self._paint = lru_cache(maxsize=1)(lambda *size: np.array(paint(*size)))
+
     def draw(self, renderer: Any) -> None:
-        if self.paint is None:
+        if self._paint is None:
             return
         left, bottom, *size = self._ax.bbox.bounds
         width, height = (round(length * renderer.get_image_magnification()) for length in size)
         context = renderer.new_gc()
-        renderer.draw_image(
-            context, round(left), round(bottom), np.array(self.paint(width, height))
-        )
+        renderer.draw_image(context, round(left), round(bottom), self._paint(width, height))
         context.restore()
 
 
 @dataclass(frozen=True)
 class Camera:
     turn: float = -25  # degrees
-    tilt: float = 30
+    tilt: float = 28
+    tall: float = TALL
 
     def moved(self, dx: float, dy: float) -> "Camera":
         """After a drag by these shares of the picture."""
-        return Camera((self.turn + 330 * dx) % 360, float(np.clip(self.tilt - 120 * dy, 5, 55)))
+        tilt = float(np.clip(self.tilt - 120 * dy, 5, 45))
+        return replace(self, turn=(self.turn + 330 * dx) % 360, tilt=tilt)
+
+    def holding(self, ground: np.ndarray, z: np.ndarray) -> "Camera":
+        """With heights drawn low enough for these to stay on the screen, however it is turned."""
+        level = replace(self, tall=1)
+        room = 0.96 * HALF_HEIGHT - level.rise(np.hypot(*ground.T), 0)
+        return replace(self, tall=float(np.min(room / level.rise(0, z + 1e-9), initial=TALL)))
 
     @property
     def rotation(self) -> np.ndarray:
@@ -61,7 +71,7 @@ class Camera:
     def rise(self, away: Any, z: Any) -> Any:
         """How high on the screen a point is."""
         tilt = np.radians(self.tilt)
-        return float(np.sin(tilt)) * away + float(TALL * np.cos(tilt)) * z
+        return float(np.sin(tilt)) * away + float(self.tall * np.cos(tilt)) * z
 
     def project(self, ground: np.ndarray, z: Any) -> np.ndarray:
         across, away = self.rotation @ ground.T
@@ -69,7 +79,7 @@ class Camera:
 
     def light(self, z: np.ndarray) -> np.ndarray:
         """The brightness of each grid point, 1 on level ground, lit from the upper left."""
-        dy, dx = np.gradient(z * np.float32(TALL * (len(z) - 1) / 2))
+        dy, dx = np.gradient(z * np.float32(self.tall * (len(z) - 1) / 2))
         lx, ly = (np.array([-0.85, -0.45]) @ self.rotation).tolist()
         facing = (1 - lx * dx - ly * dy) / np.sqrt(1 + dx * dx + dy * dy)
         return np.clip(0.74 + 0.26 * facing, 0.55, 1.2)
@@ -86,12 +96,18 @@ class Camera:
         return ~(hides & (abs(x) <= 1) & (abs(y) <= 1)).any(axis=0)
 
 
-def best_camera(z: np.ndarray) -> Camera:
-    """The first of several views in which little of the surface z is hidden."""
+def best_camera(z: np.ndarray, places: np.ndarray, heights: np.ndarray) -> Camera:
+    """The first of several views that hide little of the surface z, and few of these points."""
     axis = np.linspace(-1, 1, len(z))[::8]
-    ground, heights = np.stack(np.meshgrid(axis, axis), -1).reshape(-1, 2), z[::8, ::8].ravel()
-    cameras = [Camera(turn) for turn in (-25, 25, -55, 55, -115, 115, -155, 155)]
-    shares = np.array([camera.sees(ground, heights, z, -1).mean() for camera in cameras])
+    ground = np.stack(np.meshgrid(axis, axis), -1).reshape(-1, 2)
+    cameras = [Camera(turn) for turn in (-25, 25, -12, 12, -55, 55, -115, 115, -155, 155)]
+    shares = np.array(
+        [
+            camera.sees(ground, z[::8, ::8].ravel(), z, -1).mean()
+            + camera.sees(places, heights, z, 0).mean()
+            for camera in cameras
+        ]
+    )
     return cameras[int((shares >= shares.max() - 0.1).argmax())]
 
 
@@ -120,7 +136,7 @@ def relief(
     floor = _first_in_sight(height - plane[::-1], -lift[:, ::-1], texel[:, ::-1], height)
     picture = Image.alpha_composite(_coloured(floor[:, ::-1], below), _coloured(top, above))
     picture = picture.transpose(Image.Transpose.TRANSPOSE)
-    return picture if (width, height) == size else picture.resize(size, Image.Resampling.BILINEAR)
+    return picture.resize(size, Image.Resampling.NEAREST)
 
 
 def _first_in_sight(
@@ -131,14 +147,14 @@ def _first_in_sight(
     front = inside.argmax(axis=1)
     reach = np.maximum(lift, 0)
     reach += plane + 0.5
-    reach = reach.astype(np.int16) * inside
-    # First comes nothing, up to the water; then the cut through the land at the ground's edge.
-    water, cut = plane[front] + 0.5, reach[columns, front + 1] - 1
-    ends = np.column_stack([water.astype(np.int16), cut, reach, np.full_like(cut, height)])
-    horizon = np.maximum.accumulate(ends.clip(0, height), axis=1)
-    texels = np.column_stack([0 * texel[:, 0], 0 * texel[:, 0] + 1, texel, 0 * texel[:, 0]])
-    pixels = np.diff(horizon, axis=1, prepend=np.int16(0))
-    return texels[pixels > 0].repeat(pixels[pixels > 0]).reshape(-1, height)
+    # Before the land comes nothing, up to the water, and the cut through the ground's edge.
+    ends = np.zeros((len(texel), texel.shape[1] + 4), np.int16)
+    np.multiply(reach, inside, out=ends[:, 3:-1], casting="unsafe")
+    ends[:, 1], ends[:, 2], ends[:, -1] = plane[front] + 0.5, ends[columns, front + 4] - 1, height
+    pixels = np.diff(np.maximum.accumulate(np.minimum(ends, height, out=ends), axis=1), axis=1)
+    texels = np.zeros(pixels.shape, texel.dtype)
+    texels[:, 1], texels[:, 2:-1] = 1, texel
+    return texels.ravel().repeat(pixels.ravel()).reshape(-1, height)
 
 
 def _coloured(texels: np.ndarray, texture: Image.Image) -> Image.Image:
@@ -150,7 +166,7 @@ def _coloured(texels: np.ndarray, texture: Image.Image) -> Image.Image:
 @lru_cache(maxsize=2)
 def _ground_plan(turn: float, width: int) -> tuple[np.ndarray, np.ndarray]:
     """The texel (from 2; 0 off the ground) at each screen column and depth, and those depths."""
-    depth = round(0.65 * width)
+    depth = round(0.5 * width)
     numbers = Image.fromarray(np.arange(2, TEXELS**2 + 2, dtype=np.int32).reshape(TEXELS, TEXELS))
     texel = _turned(numbers, turn, (width, depth), Image.Resampling.NEAREST).copy()
     texel[:, [0, -1]] = 0

@@ -23,11 +23,12 @@ from patrec.views.scene import Control, Pointer
 FAMILIES: dict[str, Any] = {
     family.__name__: family for family in (Gaussian, Cauchy, Sinc, Hermite, Legendre, Laguerre)
 }
+ENDINGS = {"solved": "every sample is right", "not separable": "the run can never end"}
 OWN, TWEENS, MOST_DEGREE = "your own", 4, 8
 
 
 class PotentialScene(RunScene[PotentialRun]):
-    size = (8.4, 4.2)
+    size = (8.4, 4.8)
     examples: ClassVar[Mapping[str, str]] = {
         "type 2 example": examples.TYPE_2,
         "type 1 example": examples.TYPE_1,
@@ -55,8 +56,12 @@ class PotentialScene(RunScene[PotentialRun]):
         self.panel = panel = kind(self.figure, self.run, self.moving)
         self.editable = panel.ax if n <= 2 else None
         panel.samples.plot.legend(panel.key if len(self.run.data.classes) <= 4 else {})
-        self.headline = self.moving(style.Labels(panel.ax, style.FONT_SIZE, (0, 13)))
-        self.headline.set_offset_transform(panel.ax.transAxes)
+        self.headline = self.moving(style.Labels(panel.ax, style.FONT_SIZE + 3.5))
+        self.headline.set_offset_transform(self.figure.transFigure)
+        self.hint = {
+            1: "Drag a sample.",
+            2: "Drag the surface to turn it, or a sample on the map.",
+        }.get(n, "")
 
     def fit(self) -> None:
         self.panel.fit(self.run)
@@ -67,20 +72,19 @@ class PotentialScene(RunScene[PotentialRun]):
         a = growing(self.run, k, part)
         self.panel.level = self.level if len(a) == 1 else 0
         self.panel.draw(a, self.run.step(k).sample)
-        self.headline.put([0.5, 1], [self._headline(k)])
+        self.headline.put(
+            [0.33 if isinstance(self.panel, Plane) else 0.535, 0.885], [self._headline(k)]
+        )
 
     def _headline(self, k: int) -> str:
-        step, ending = (
-            self.run.step(k),
-            {"solved": "solved", "not separable": "it can never end"},
-        )
-        if k == self.length and self.run.stop in ending:
-            return f"{indexed('K', k)}: {ending[self.run.stop]}"
+        step, ending = self.run.step(k), ENDINGS.get(self.run.stop)
+        if k == self.length and ending:
+            return f"{indexed('K', k)}: {ending}"
         if np.ndim(step.r):
             did = "is corrected" if step.corrected else "changes nothing"
         else:
             did = ("changes nothing", "raises a hill", "digs a valley")[step.r]
-        return f"{indexed('K', k)}: {indexed('x', step.sample)} {did}"
+        return f"{indexed('K', k)}: sample {step.sample} {did}"
 
     def marks(self) -> Sequence[int]:
         return self.run.corrections

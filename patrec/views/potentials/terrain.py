@@ -43,8 +43,8 @@ def elevation(K: np.ndarray) -> np.ndarray:
     return first - second
 
 
-def run_scale(run: PotentialRun, view: np.ndarray | None = None) -> tuple[float, bool]:
-    """The greatest height to show, and whether it is passed at the points `view` at some step.
+def run_scale(run: PotentialRun, view: np.ndarray | None = None) -> tuple[float, np.ndarray]:
+    """The greatest height to show, and the greatest that each point of `view` has at some step.
 
     Polynomials soar away from the samples, and would leave no room for what happens near them.
     """
@@ -58,11 +58,11 @@ def run_scale(run: PotentialRun, view: np.ndarray | None = None) -> tuple[float,
         K = elevation(K.reshape(len(steps), len(run.a), -1).swapaxes(0, 1))
     K = abs(K)
     top = min(K.max(), 3 * K[:, : len(probes)].max()) if isinstance(run.kernel, Series) else K.max()
+    peaks = np.nan_to_num(K[:, len(probes) :]).max(axis=0)
     if not 0 < top < np.inf:
-        return 1.0, False
+        return 1.0, peaks
     unit = 10 ** np.floor(np.log10(top)) / 2
-    top = float(np.ceil(top / unit - 0.1) * unit)
-    return top, bool(K.max() > 1.05 * top)
+    return float(np.ceil(top / unit - 0.1) * unit), peaks
 
 
 class Terrain:
@@ -93,7 +93,6 @@ class Terrain:
     def bump(self, j: int) -> np.ndarray:
         """The potential of the sample with index j, at each of `points`."""
         if j not in self._bumps:
-            self._bumps[j] = self.run.kernel.matrix(self.points, self.run.data.points[j : j + 1])[
-                :, 0
-            ]
+            centre = self.run.data.points[j : j + 1]
+            self._bumps[j] = self.run.kernel.matrix(self.points, centre)[:, 0]
         return self._bumps[j]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from patrec.potentials.kernels import Radial
+from patrec.potentials.obstacles import same_point
 from patrec.potentials.report import PotentialReport
 from patrec.potentials.result import PotentialRun, Step
 from patrec.potentials.series import Series
@@ -12,6 +13,7 @@ from patrec.views.names import counted
 from patrec.views.potentials import formulas
 
 MOST_STEPS, STEPS_OF_A_LONG_RUN, MOST_FUNCTIONS = 40, 13, 16
+CAPTION_TERMS, CAPTION_LETTERS = 6, 130  # of the longest d(x) in a caption
 
 
 def working(result: PotentialRun | PotentialReport) -> str:
@@ -89,39 +91,45 @@ def _change(step: Step, in_full: bool = True) -> str:
     return change
 
 
-def verdict(run: PotentialRun) -> str:
+def verdict(run: PotentialRun, with_proof: bool = True) -> str:
     """How the run ended, and why."""
     if run.stop == "solved":
         return (
             f"{len(run.data):,} samples in a row needed no correction, so this is a **solution**."
         )
     if run.obstacle is None:
-        advice = "" if run.kernel.definite else " This potential may not be positive definite."
+        sure = isinstance(run.kernel, Radial) and run.kernel.definite and not same_point(run.data)
+        outlook = (
+            "With this potential it is sure to end, and sooner with a larger α."
+            if sure
+            else "That does not say whether it would end."
+        )
         return (
-            f"The run was **cut off** after {counted(len(run.steps), 'step')}. That does not say"
-            f" whether it would end: `max_steps` allows more.{advice}"
+            f"The run was **cut off** after {counted(len(run.steps), 'step')}. {outlook}"
+            " `max_steps` allows more."
         )
     kind, numbers, weights = run.obstacle
     opening = "This run **can never end**:"
     if kind == "same point":
         return f"{opening} samples {listed(numbers)} are the same point, in different classes."
-    proof = ""
-    if weights is not None:
-        proof = f"With the weights ${latex.typeset(weights)}$ on samples {listed(numbers)},"
     if kind == "basis":
-        proof += (
-            proof
-            and r" the vectors $\varphi(x)$ of $\omega_1$ and of $\omega_2$ have the same sum."
+        reason = r"the classes are not linearly separable in $\varphi$-space."
+        proof = r"the vectors $\varphi(x)$ of $\omega_1$ and of $\omega_2$ have the same sum."
+    else:
+        reason = r"no hills on $\omega_1$ and valleys on $\omega_2$ of this shape get all right."
+        proof = (
+            r"add up the heights at $\omega_1$ and the depths at $\omega_2$. A solution would make"
+            " that sum positive, but it starts at 0 and no correction can raise it. So this"
+            " potential is not positive definite."
         )
-        return (
-            rf"{opening} the classes are not linearly separable in $\varphi$-space. {proof}"
-            " A larger basis or a Gaussian can separate them."
+    if not with_proof:
+        return f"{opening} {reason}"
+    if weights is not None:
+        reason += (
+            f" With the weights ${latex.typeset(weights)}$ on samples {listed(numbers)}, {proof}"
         )
-    return (
-        f"{opening} the potential is not positive definite on these samples. {proof} every"
-        r" possible correction lowers the weighted sum of $K$ on $\omega_1$ and $-K$ on $\omega_2$,"
-        " which a solution would make positive."
-    )
+    advice = "A larger basis or a Gaussian" if kind == "basis" else "A Gaussian"
+    return f"{opening} {reason} {advice} can separate the samples."
 
 
 def _result(run: PotentialRun) -> list[str]:
@@ -141,14 +149,26 @@ def _result(run: PotentialRun) -> list[str]:
 
 
 def caption(run: PotentialRun, k: int) -> str:
-    step = run.step(k)
+    step, last = run.step(k), k == len(run.steps)
     outcome = f"so $r = {_r(step)}$" + (":" if step.corrected else ": no correction.")
     return markup.paragraphs(
         f"Present {_presented(step)}.",
         f"{_test(step)}, {outcome}",
-        _change(step, in_full=run.exact) if step.corrected else "",
-        verdict(run) if k == len(run.steps) else "",
+        _change(step, in_full=run.exact and not last) if step.corrected else "",
+        verdict(run, with_proof=False) if last else "",
+        _short_result(run) if last and run.stop == "solved" else "",
     )
+
+
+def _short_result(run: PotentialRun) -> str:
+    """d(x), if a caption has room for it: a short polynomial, or else the sum of potentials."""
+    if run.a.ndim == 2:
+        return ""
+    if isinstance(run.kernel, Series) and run.exact and formulas.size(run) <= MOST_FUNCTIONS:
+        polynomial = formulas.expanded(run.expr)
+        if len(polynomial) <= CAPTION_LETTERS:
+            return f"$d(x) =$ {polynomial}"
+    return f"$d(x) =$ {formulas.potential_sum(run.a)}" if run.stored <= CAPTION_TERMS else ""
 
 
 def question(run: PotentialRun, k: int) -> str:

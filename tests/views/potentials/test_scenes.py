@@ -118,12 +118,44 @@ def test_dragging_turns_the_surface_and_moves_a_point():
     for event in ("down", 0.3, 0.5), ("move", 0.4, 0.4), ("up", 0.4, 0.4):
         explorer.point(Pointer(*event))
     changed = (np.asarray(scene.render(10)) != before).any(axis=2)
-    assert changed[:, :490].mean() > 0.1
-    assert not changed[:, 500:].any()
+    assert changed[:, :550].mean() > 0.1
+    assert not changed[:, 560:].any()
     assert explorer.run is run
     for point, phase in ((2, 0), "down"), ((2, 1), "move"), ((2, 1), "up"):
         explorer.point(at(scene, scene.panel.ax, point, phase))
     assert explorer.run.data.points[1].tolist() == [2, 1]
+
+
+@pytest.mark.parametrize("kernel", [Gaussian(0.05), Hermite(2)], ids=repr)
+def test_the_surface_stays_in_its_frame_however_it_is_turned(kernel):
+    scene = scene_for(potential(examples.HOMEWORK, kernel))
+    top = round(scene.render(1).height - scene.panel.surface.ax.bbox.y1)
+    for _ in range(5):
+        scene.panel.camera = scene.panel.camera.moved(0.06, 0)
+        pixels = np.asarray(scene.render(scene.length), dtype=int)[:, :550]
+        assert np.ptp(pixels[[top + 1, -2]], axis=2).max() == 0
+
+
+def test_a_kept_picture_is_the_one_that_would_be_drawn():
+    run = potential(examples.TYPE_2, Gaussian(1))
+    scene = scene_for(run)
+    scene.render(1)
+    assert scene.render(2).tobytes() == scene_for(run).render(2).tobytes()
+    scene.change(kernel=Gaussian(3))
+    other = scene_for(scene.run)
+    other.panel.camera = scene.panel.camera
+    assert scene.render(2).tobytes() == other.render(2).tobytes()
+
+
+def test_the_last_caption_gives_d_when_it_fits():
+    def last_caption(data, kernel):
+        scene = scene_for(potential(data, kernel))
+        return scene.caption(scene.length)
+
+    assert "$d(x) =$ $K(x, x_{1})$ ${}+ K(x, x_{2})$" in last_caption(examples.TYPE_2, Gaussian(1))
+    assert "$d(x) =$ $4 x_{1}$ ${}- 4 x_{2}$" in last_caption(examples.TYPE_1, Hermite(1))
+    assert "d(x)" not in last_caption(examples.HOMEWORK, Hermite(1))
+    assert "d(x)" not in last_caption(examples.breast_cancer(), Gaussian(1))
 
 
 def test_every_control():

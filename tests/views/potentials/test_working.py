@@ -30,6 +30,9 @@ def test_a_cut_off_run_is_not_called_a_solution():
     text = patrec.working(potential(examples.TYPE_2, Gaussian(1), max_steps=3))
     assert "cut off" in text
     assert "d(x)" not in text
+    assert "sure to end" in text
+    for data, kernel in (examples.TYPE_2, Sinc(1)), ("ω1: {(0)T}  ω2: {(0)T}", Gaussian(1)):
+        assert "does not say" in patrec.working(potential(data, kernel, max_steps=2))
 
 
 def test_the_report_names_what_fails():

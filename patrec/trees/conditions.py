@@ -14,6 +14,7 @@ from patrec.errors import InputError, quoted
 from patrec.linear.ho_kashyap import HoKashyapRun
 from patrec.linear.perceptron import PerceptronRun
 from patrec.run import Run
+from patrec.trees.definitions import PotentialSum
 from patrec.trees.rules import Category, Discriminant, Linear, Rule, Threshold
 from patrec.trees.splits import Columns
 
@@ -43,7 +44,8 @@ class Vocabulary:
     """The names that a tree on these samples may use."""
 
     def __init__(self, data: Samples, runs: Mapping[str, Run]) -> None:
-        self.data, self.runs, self.categories = data, runs, Columns(data).categories
+        self.data, self.categories = data, Columns(data).categories
+        self.named: dict[str, Any] = dict(runs)  # runs, and sums that the text defines
         self._quoted: list[str] = []
         names = sorted((plain(name) for name in data.features if name), key=len, reverse=True)
         self._name = re.compile("|".join([*map(re.escape, names), MARK.pattern, r"x_?\d+"]), re.I)
@@ -110,7 +112,7 @@ class Vocabulary:
         if (
             call
             and self._find(left, self.data.features) is None
-            and (call[2] or call[1] in self.runs)
+            and (call[2] or call[1] in self.named)
         ):
             if as_number(right) != 0:
                 raise InputError(f"{call[1]} can only be compared with 0")
@@ -162,10 +164,13 @@ class Vocabulary:
         return w
 
     def _trained(self, name: str, arguments: str | None) -> Rule:
-        run: Any = self.runs.get(name)
-        if not isinstance(run, Run) or len(run.data.classes) != 2:
+        run: Any = self.named.get(name)
+        if isinstance(run, PotentialSum):
+            own: Sequence[str] = [f"x{j + 1}" for j in range(len(run.centres[0]))]
+        elif isinstance(run, Run) and len(run.data.classes) == 2:
+            own = run.data.features
+        else:
             raise InputError(f"{name} needs a two-class run: read_tree(text, data, {name}=run)")
-        own = run.data.features
         typed = own if arguments in (None, "", "x") else str(arguments).split(",")
         if len(typed) != len(own):
             raise InputError(f"{name} was trained on {len(own)} features, not {len(typed)}")
@@ -174,7 +179,7 @@ class Vocabulary:
             pairs = sorted(zip(features, map(fraction, run.w), strict=False))
             if len(set(features)) == len(features) > 1:
                 return Linear(tuple(sorted(features)), (*dict(pairs).values(), fraction(run.w[-1])))
-        return Discriminant(features, run, name)
+        return Discriminant(features, PotentialSum.of(run) or run, name)
 
 
 def rule_of(conditions: Mapping[int, Condition], words: Vocabulary) -> tuple[Rule, list[int]]:

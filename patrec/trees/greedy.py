@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +22,7 @@ from patrec.trees.tree import Tree
 from patrec.trees.tree_run import TreeRun, depth_limit, one_of
 
 MOST_COUNTS = 50_000_000  # samples × classes
+MOST_KEYS = 20_000_000  # samples × (features + categories)
 
 
 class Step(NamedTuple):
@@ -76,13 +79,16 @@ class Growth:
         root = np.arange(len(data)), 0
         return Tree.build(data, root, lambda part: (next(ticks), self.expand(part))[1])
 
-    def tree(self) -> Tree:
-        """Thresholds alone can be found for a whole level at once. The tree is the same."""
-        if self.linear or self.columns.categories:
+    def tree(self, deadline: float = inf) -> Tree:
+        """Binary splits on one feature are found for a whole level at once. It is the same tree."""
+        columns = self.columns
+        too_wide = len(columns.data) * len(columns.questions) > MOST_KEYS
+        if self.linear or (columns.categories and (self.multiway or too_wide)):
             return self.node_by_node()
-        return grow_by_levels(self.columns, self.criterion, self.is_finished)
+        return grow_by_levels(columns, self.criterion, self.is_finished, deadline)
 
-    def step(self, tree: Tree, node: int) -> Step:
+    def step(self, tree: Tree, i: int) -> Step:
+        node = tree.test_nodes[i]
         rows, counts = tree.rows(node), tree.counts[node]
         candidates, impurity = self.candidates(rows), float(IMPURITY[self.criterion](counts))
         return Step(node, rows, counts, impurity, candidates, winners(candidates))
@@ -114,7 +120,6 @@ def grow_tree(
     limit = depth_limit(max_depth)
     growth = Growth(Columns(data), criterion, limit, multiway, float(share), linear)
     tree = growth.tree()
-    tests = list(tree.tests)
     return GreedyRun(
         algorithm=grow_tree,
         data=data,
@@ -125,7 +130,7 @@ def grow_tree(
             "dominance": dominance,
             "linear": linear,
         },
-        steps=Computed(len(tests), lambda i: growth.step(tree, tests[i])),
+        steps=Computed(tree.n_tests, partial(growth.step, tree)),
         stop="solved",
         tree=tree,
     )

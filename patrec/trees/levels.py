@@ -1,17 +1,18 @@
-"""The fast way to a greedy tree of thresholds: all the nodes of a level are split together."""
+"""The fast way to a binary greedy tree: all the nodes of a level are split together."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count
+from itertools import count, pairwise
+from time import monotonic
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from patrec.progress import progress
-from patrec.trees.impurity import IMPURITY, TIE, gain_ratio, remaining
+from patrec.trees.impurity import IMPURITY, TIE, gain_ratio, remaining, split_information
 from patrec.trees.splits import Columns
 from patrec.trees.tree import Node, Tree
 
-BATCH = 100_000  # about this many counts are handled at a time, so that they stay in the cache
+BATCH = 50_000  # about this many counts are handled at a time, so that they stay in the cache
 
 FEW_VALUES = 32
 
@@ -27,9 +28,10 @@ class Cuts(NamedTuple):
 
 
 def grow_by_levels(
-    columns: Columns, criterion: str, is_finished: Callable[[np.ndarray, int], Any]
+    columns: Columns, criterion: str, is_finished: Callable[[np.ndarray, int], Any], deadline: float
 ) -> Tree:
-    data, x = columns.data, columns.floats
+    """After the deadline, the most even cuts are taken, so that few more levels are needed."""
+    data, x = columns.data, columns.keys
     M, nodes = len(data.classes), list[Node]()
     rows, place, width = np.arange(len(data)), np.zeros(len(data), dtype=int), 1
     finder = (Tallied if Tallied.suits(x) else Sorted)(x, data.targets)
@@ -38,6 +40,7 @@ def grow_by_levels(
         level: list[Node] = counts.argmax(axis=0).tolist()
         still_open = ~is_finished(counts, depth)[place]
         rows, place = rows[still_open], place[still_open]
+        criterion = criterion if monotonic() < deadline else "even"
         split, feature, low = best_cuts(finder.cuts(rows, place, counts), width, criterion)
         if len(split):
             rank = np.full(width, -1)
@@ -47,7 +50,7 @@ def grow_by_levels(
             place = 2 * place + (values > finder.value(feature, low)[place])
             beside = _nearest(rows, place, values, 2 * len(split))
             for node, j, pair in zip(split.tolist(), feature.tolist(), beside, strict=True):
-                level[node] = columns.between(j, *pair)
+                level[node] = columns.parting(columns.questions[j][0], *pair)
         nodes += level
         if not (width := 2 * len(split)):
             break
@@ -60,6 +63,8 @@ def best_cuts(batches: Iterable[Cuts], width: int, criterion: str) -> tuple[np.n
     for node, feature, low, *branches in batches:
         if criterion == "gain_ratio":
             scores = gain_ratio(branches)
+        elif criterion == "even":
+            scores = split_information(branches)
         else:  # the impurity before the split is the same for all of a node's cuts
             scores = -remaining(branches, IMPURITY[criterion])
         np.maximum.at(top, node, scores)
@@ -153,7 +158,7 @@ class Tallied:
     def __init__(self, x: np.ndarray, targets: np.ndarray) -> None:
         self.least, self.targets = x.min(), targets
         self.V = int(x.max() - self.least) + 1
-        self.cells = (x - self.least).astype(int) * x.shape[1] + np.arange(x.shape[1])
+        self.cells = (x - self.least).astype(np.uint8)
 
     def value(self, feature: np.ndarray, low: np.ndarray) -> np.ndarray:
         return self.least + low
@@ -173,14 +178,17 @@ class Tallied:
             M = int(own_class[-1, nodes[start]]) + 1
             K = min(max(1, BATCH // (M * V * n)), len(nodes) - start)
             own = slice(*ranks.searchsorted([start, start + K]))
-            cells = self.cells[rows[own]]
-            cells += ((y[own] * K + ranks[own] - start) * (V * n))[:, None]
-            tally = np.bincount(cells.ravel(), minlength=M * K * V * n).reshape(M, K, V, n)
-            below = np.tri(V) @ tally  # the counts up to each value
-            sizes = below.sum(axis=0)
-            useful = (np.diff(sizes, axis=1, prepend=0) > 0) & (sizes < sizes[:, -1:])
-            k, feature, low = np.nonzero(useful.transpose(0, 2, 1))
-            left = below.reshape(M, -1).take((k * V + low) * n + feature, axis=1)
-            right = below[:, :, -1, 0].take(k, axis=1) - left
+            cells = self.cells[rows[own]] * np.int64(M * K * n) + np.arange(n)
+            cells += ((y[own] * K + ranks[own] - start) * n)[:, None]
+            below = np.bincount(cells.ravel(), minlength=V * M * K * n).reshape(V, M, K * n)
+            for lower, counts_at in pairwise(below):  # now the counts up to each value
+                counts_at += lower
+            sizes = below.sum(axis=1)
+            useful = (sizes > 0) & (sizes < sizes[-1])
+            useful[1:] &= sizes[1:] > sizes[:-1]
+            column, low = np.divmod(np.flatnonzero(useful.T), V)
+            k, feature = np.divmod(column, n)
+            left = below.take(low * (M * K * n) + column + np.arange(M)[:, None] * (K * n))
+            right = below[-1].take(column, axis=1) - left
             yield Cuts(nodes[start + k], feature, low, left, right)
             start += K

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from math import inf, lcm
 from time import monotonic
 from typing import Any, NamedTuple
@@ -16,10 +17,12 @@ from patrec.trees.greedy import Growth
 from patrec.trees.rules import Rule
 from patrec.trees.search import UNLIMITED, Prices, Search
 from patrec.trees.splits import Columns
+from patrec.trees.subsets import check_size
 from patrec.trees.tree import Tree, feature_costs
 from patrec.trees.tree_run import TreeRun, depth_limit, one_of
 
 MEASURES = ("nodes", "depth", "mean_depth", "cost", "errors")
+GRACE = 2  # seconds past the time limit in which the greedy tree may still be finished
 
 
 class Step(NamedTuple):
@@ -32,7 +35,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class OptimalRun(TreeRun[Step]):
-    subsets: int  # how many sets of samples the search had to split
+    subsets: int  # how often the search had to split a set of samples
 
     @property
     def proven_optimal(self) -> bool:
@@ -72,12 +75,13 @@ def optimal_tree(
     if (minimize == "cost") != (costs is not None):
         raise InputError('minimize="cost" and costs=[one for each feature] go together')
     seconds = inf if time_limit in (None, inf) else float(positive(time_limit, "time_limit"))
-    columns = Columns(data)
+    deadline = monotonic() + seconds
+    check_size(columns := Columns(data))
     prices = _prices(minimize, feature_costs(data, 1 if costs is None else costs), len(data))
-    search = Search(columns, prices, monotonic() + seconds)
+    search = Search(columns, prices, deadline, allow_errors=minimize == "errors")
 
     depth = UNLIMITED if limit is None or limit >= len(data) else limit
-    greedy, proven = Growth(columns, max_depth=limit).tree(), True
+    greedy, proven = Growth(columns, max_depth=limit).tree(deadline + GRACE), True
     try:
         if minimize == "depth":
             search.learn(greedy, depth := greedy.depth)
@@ -98,7 +102,6 @@ def optimal_tree(
             ' raise max_depth, or use minimize="errors"'
         )
     tree = search.tree(depth)
-    tests = list(tree.tests.items())
     return OptimalRun(
         algorithm=optimal_tree,
         data=data,
@@ -108,13 +111,16 @@ def optimal_tree(
             "time_limit": time_limit,
             "costs": costs,
         },
-        steps=Computed(
-            len(tests), lambda i: Step(tests[i][0], tree.rows(tests[i][0]), tests[i][1])
-        ),
+        steps=Computed(tree.n_tests, partial(_step, tree)),
         stop="solved" if proven else "time limit",
         tree=tree,
-        subsets=len(set().union(*search.plans.values())),
+        subsets=search.opened,
     )
+
+
+def _step(tree: Tree, i: int) -> Step:
+    node = tree.test_nodes[i]
+    return Step(node, tree.rows(node), tree.tests[node])
 
 
 def _prices(minimize: str, costs: list[Fraction], N: int) -> Prices:

@@ -9,7 +9,7 @@ from typing import Any
 from patrec.data.reading import samples
 from patrec.errors import InputError
 from patrec.trees.splits import Columns
-from patrec.trees.subsets import Subsets
+from patrec.trees.subsets import Subsets, check_size
 from patrec.trees.tree_run import one_of
 
 MOST_SAMPLES, MOST_SETS = 150, 1_000_000
@@ -45,7 +45,8 @@ class Programme:
             raise InputError(
                 f"the full table is for up to {MOST_SAMPLES} samples; use optimal_tree"
             )
-        self.sets = Subsets(Columns(self.data))
+        check_size(columns := Columns(self.data))
+        self.sets = Subsets(columns)
         self.table: dict[int, int] = {}
         self.value = self.least(self.sets.all)
 

@@ -12,7 +12,8 @@ from patrec.data.numbers import written
 from patrec.data.sample_set import Samples
 from patrec.linear.discriminant import winners
 from patrec.run import Run
-from patrec.trees.spelling import feature_word, spelled
+from patrec.trees.definitions import PotentialSum
+from patrec.trees.spelling import feature_word, signed_sum, spelled
 
 NO_BRANCH = -1  # for a category that the rule has never seen
 
@@ -100,26 +101,24 @@ class Linear(Rule):
 
     def conditions(self, data: Samples, number: Spelling = written) -> list[str]:
         names = [f"*{feature_word(data, j)}" for j in self.features] + [""]
-        terms = [
-            ("- " if weight < 0 else "+ ") + f"{number(abs(weight))}{name}".removeprefix("1*")
+        d = signed_sum(
+            (weight, f"{number(abs(weight))}{name}")
             for weight, name in zip(self.w, names, strict=True)
             if weight or name
-        ]
-        d = " ".join(terms)
-        d = d[2:] if d[0] == "+" else "-" + d[2:]
+        )
         return [f"{d} ≥ 0", f"{d} < 0"]
 
 
 @dataclass(frozen=True)
 class Discriminant(Rule):
-    """A trained two-class run, such as a potential function, under a name. Its ω1 goes left."""
+    """A sum of potentials, or any trained two-class run, under a name. Its ω1 goes left."""
 
     features: tuple[int, ...]
-    run: Run
+    d: PotentialSum | Run
     name: str = "d"
 
     def branch(self, x: np.ndarray) -> np.ndarray:
-        return self.run.classify(self.run.data.queries(x))
+        return self.d.classify(self.d.data.queries(x) if isinstance(self.d, Run) else x)
 
     def conditions(self, data: Samples, number: Spelling = written) -> list[str]:
         d = f"{self.name}({', '.join(feature_word(data, j) for j in self.features)})"

@@ -9,18 +9,19 @@ The bounds rest on one fact: a subset never needs a dearer tree than the whole s
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
 from math import inf
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from patrec.trees.bounds import BoundedSubsets
 from patrec.trees.rules import Rule
 from patrec.trees.splits import Columns
-from patrec.trees.subsets import Subsets
+from patrec.trees.stumps import Stumps
 from patrec.trees.tree import Tree
 
+MOST_BYTES = 200_000_000  # of floors; beyond this they are forgotten, and found again if needed
 UNLIMITED = -1  # as a depth
 
 
@@ -38,122 +39,158 @@ class Plan(NamedTuple):
     left: int = 0
 
 
+# A split that has been tried: its place in a chain, its L, and floors for its L and its R.
+End = tuple[int, int, int, int]
+# The untried thresholds between two of those, after the chain's feature, its sets and own price.
+Gap = tuple[tuple[int, list[int], int], End, End]
+
+
 class Search:
-    def __init__(self, columns: Columns, prices: Prices, deadline: float) -> None:
-        self.sets, self.prices, self.deadline = Subsets(columns), prices, deadline
+    def __init__(
+        self, columns: Columns, prices: Prices, deadline: float, allow_errors: bool
+    ) -> None:
+        self.sets, self.prices, self.deadline = BoundedSubsets(columns), prices, deadline
         self.plans: dict[int, dict[int, Plan]] = defaultdict(dict)  # by depth, then by set
         self.floors: dict[int, dict[int, int]] = defaultdict(dict)  # no tree costs less
-        self.cheapest = min(prices.sample)
-        # With k leaves, the summed path is at least |S| + extra_path[k]: a balanced tree's.
-        added = (k.bit_length() for k in range(2, self.sets.N))
-        self.extra_path = [0, 0, *accumulate(added, initial=0)]
+        self.cheapest, self.opened = min(prices.sample), 0
+        self.counts_stumps = allow_errors and Stumps.suits(self.sets)
+        self.most_floors = MOST_BYTES // (150 + self.sets.N // 7)
 
     def floor(self, S: int, depth: int) -> int:
-        """A lower bound on the price of S, from the number of leaves that it must have."""
+        """A lower bound on the price of S, from the leaves that it must have."""
         error, test, _ = self.prices
-        leaves = self.sets.least_leaves(S)
-        if depth == 0 or leaves < 2:
-            floor = self.sets.leaf_errors(S) * error
-            floor = min(floor, test) if depth else floor
-        elif depth > 0 and (
-            leaves > 1 << depth or (depth == 1 and not self.sets.one_test_may_do(S))
-        ):
+        if depth == 0:
+            return self.leaf(S)
+        if depth == 1 and not self.sets.one_test_may_do(S):
             floor = error
         else:
-            floor = (leaves - 1) * test + self.least_path(S, leaves) * self.cheapest
+            leaves, path = self.sets.least_leaves_and_path(S)
+            if leaves < 2:
+                floor = min(self.leaf(S), test)
+            elif depth > 0 and leaves > 1 << depth:
+                floor = error
+            else:
+                floor = (leaves - 1) * test + path * self.cheapest
         self.floors[depth][S] = floor
         return floor
 
-    def least_path(self, S: int, leaves: int) -> int:
-        """A lower bound on the summed path of an error-free tree with this many leaves."""
-        size, extra = S.bit_count(), self.extra_path
-        if leaves == 2:
-            return size
-        if_one_child_is_a_leaf = size + self.sets.leaf_errors(S) + extra[leaves - 1]
-        if_both_are_tests = 2 * size + extra[leaves] - leaves
-        return max(size + extra[leaves], min(if_one_child_is_a_leaf, if_both_are_tests))
-
     def solve(self, S: int, depth: int, bound: float) -> int:
         """The least price of S if that is below `bound`; otherwise a floor of at least `bound`."""
-        floor, plans = self.floors[depth].get(S) or self.floor(S, depth), self.plans[depth]
+        floor = self.floors[depth].get(S) or self.floor(S, depth)
         if floor >= bound or floor == 0 or depth == 0:
             return floor
-        plan = plans.get(S) or plans.setdefault(S, self.leaf(S))
-        if floor < plan.price:
-            if monotonic() > self.deadline:
-                raise TimeoutError
-            if depth == 1 and self.sets.is_wide:
-                plans[S] = self.best_stump(S)
-                floor = plans[S].price
-            else:
-                floor = self.try_splits(S, depth, min(bound, plan.price))
-            self.floors[depth][S] = floor
+        if floor < (price := self.plan(S, depth).price):
+            self.opened += 1
+            if sum(map(len, self.floors.values())) > self.most_floors:
+                for floors in self.floors.values():
+                    floors.clear()
+            if depth == 1 and self.counts_stumps and bound > self.prices.error:
+                return self.stump_prices(Stumps(self.sets, S), [S])[S]
+            floor = self.floors[depth][S] = self.try_splits(S, depth, floor, price, bound)
         return floor
 
-    def leaf(self, S: int) -> Plan:
-        return Plan(self.sets.leaf_errors(S) * self.prices.error)
+    def leaf(self, S: int) -> int:
+        return self.sets.leaf_errors(S) * self.prices.error
 
-    def try_splits(self, S: int, depth: int, best: float) -> int:
-        """price(S) = min[own + price(L) + price(R)], for the splits that might be below `best`.
+    def try_splits(self, S: int, depth: int, ideal: int, least: int, bound: float) -> int:
+        """price(S) = min[own + price(L) + price(R)], which is between `ideal` and `least`.
 
-        As a threshold rises, L grows and R shrinks. So all the thresholds between two that have
-        been tried cost at least the lower one's L and the upper one's R, and may be skipped.
+        Each round tries the middle threshold of every gap that might still hold a better split.
         """
-        error, test, sample = self.prices
-        below, size, least = max(depth - 1, UNLIMITED), S.bit_count(), self.plans[depth][S].price
-        known, floor, solve = self.floors[below].get, self.floor, self.solve
-        for feature, masks in self.sets.chains:
-            own = test + size * sample[feature]
-            # Each end of a gap is its place in the chain, its L, and floors for its L and its R.
-            gaps = [(0, 0, 0, 0, len(masks) - 1, S, 0, 0)]
-            while gaps:
-                i, low, low_left, low_right, j, high, high_left, high_right = gaps.pop()
-                between, at_least = (high ^ low).bit_count(), own + low_left + high_right
-                if between < 2:
-                    continue
-                if best > error:  # a sample that changes sides mends at most one error
-                    errors = high_left // error + low_right // error - between
-                    at_least = max(at_least, own + errors * error)
-                if at_least >= best:
-                    if at_least < least:
-                        least = at_least
-                    continue
-                while j - i > 1:
-                    L = S & masks[middle := (i + j) // 2]
-                    if low == L:
-                        i = middle
-                    elif high == L:
-                        j = middle
-                    else:
-                        break
+        (error, test, sample), cheapest, best = self.prices, self.cheapest, min(least, bound)
+        below, size, stumps = max(depth - 1, UNLIMITED), S.bit_count(), None
+        floors, floor, solve = self.floors[below], self.floor, self.solve
+        whole = floors.get(S, 0)
+        gaps: list[Gap] = [
+            ((j, masks, test + size * sample[j]), (0, 0, 0, whole), (len(masks) - 1, S, whole, 0))
+            for j, masks in self.sets.chains
+        ]
+        while gaps:
+            tries, skipped = self.middles(S, gaps, best)
+            gaps, least, counted = [], min(least, skipped), {}
+            if tries and below == 1 and self.counts_stumps and best > error:
+                stumps = stumps or Stumps(self.sets, S)
+                counted = self.stump_prices(stumps, [P for *_, L in tries for P in (L, S ^ L)])
+            for (chain, low, high), middle, L in tries:
+                self.check_time()
+                R, own = S ^ L, chain[2]
+                if counted:
+                    left, right = counted[L], counted[R]
                 else:
-                    continue
-                R = S ^ L
-                left, right = known(L) or floor(L, below), known(R) or floor(R, below)
-                left = low_left if left < low_left else left
-                right = high_right if right < high_right else right
-                if left > right and own + left + right < best:  # the harder side goes first
-                    left = solve(L, below, best - own - right)
-                if own + left + right < best:
-                    right = solve(R, below, best - own - left)
-                if own + left + right < best:
-                    left = solve(L, below, best - own - right)
+                    left, right = floors.get(L) or floor(L, below), floors.get(R) or floor(R, below)
+                    # Where a part needs a test already, each further sample pays for one.
+                    grown = low[2] + (0 < low[2] < error) * (L ^ low[1]).bit_count() * cheapest
+                    left = grown if left < grown else left
+                    grown = high[3] + (0 < high[3] < error) * (L ^ high[1]).bit_count() * cheapest
+                    right = grown if right < grown else right
+                    if left > right and own + left + right < best:  # the harder side goes first
+                        left = solve(L, below, best - own - right)
+                    if own + left + right < best:
+                        right = solve(R, below, best - own - left)
+                    if own + left + right < best:
+                        left = solve(L, below, best - own - right)
                 if own + left + right < least:
                     least = own + left + right
                     if least < best:
                         best = least
-                        self.plans[depth][S] = Plan(best, feature, L)
-                gaps.append((i, low, low_left, low_right, middle, L, left, right))
-                gaps.append((middle, L, left, right, j, high, high_left, high_right))
+                        self.plans[depth][S] = Plan(least, chain[0], L)
+                        if least == ideal:
+                            return least
+                end = middle, L, left, right
+                gaps += (chain, low, end), (chain, end, high)
         return least
 
-    def best_stump(self, S: int) -> Plan:
-        """The best tree of at most one test. NumPy counts the errors of all thresholds at once."""
-        error, test, sample = self.prices
-        errors, chain, left = self.sets.fewest_errors(S, sample)
-        feature = self.sets.chains[chain][0]
-        stump = Plan(errors * error + test + S.bit_count() * sample[feature], feature, left)
-        return min(self.leaf(S), stump)
+    def middles(self, S: int, gaps: list[Gap], best: float) -> tuple[list, Any]:
+        """Each gap that might beat `best`, with its middle place and L; and a floor for the rest.
+
+        As a threshold rises, L grows and R shrinks. So every split in a gap costs at least the
+        lower end's L and the upper end's R.
+        """
+        error, tries, skipped = self.prices.error, [], inf
+        for gap in gaps:
+            (_, masks, own), (i, low, low_left, low_right), (j, high, high_left, high_right) = gap
+            if (between := (high ^ low).bit_count()) < 2:
+                continue
+            at_least = own + low_left + high_right
+            if best > error:  # a sample that changes sides mends at most one error
+                errors = high_left // error + low_right // error - between
+                at_least = max(at_least, own + errors * error)
+            elif 0 < low_left < error and 0 < high_right < error:
+                at_least += between * self.cheapest
+            if at_least >= best:
+                skipped = at_least if at_least < skipped else skipped
+                continue
+            while j - i > 1:
+                L = S & masks[middle := (i + j) // 2]
+                if low == L:
+                    i = middle
+                elif high == L:
+                    j = middle
+                else:
+                    tries.append((gap, middle, L))
+                    break
+        return tries, skipped
+
+    def check_time(self) -> None:
+        if monotonic() > self.deadline:
+            raise TimeoutError
+
+    def stump_prices(self, stumps: Stumps, parts: list[int]) -> dict[int, int]:
+        """The least price of each part with at most one test."""
+        (error, test, _), prices = self.prices, {}
+        for start in range(0, len(parts), stumps.batch):
+            self.check_time()
+            batch = parts[start : start + stumps.batch]
+            for S, (errors, _) in zip(batch, stumps.fewest_errors(batch), strict=True):
+                prices[S] = min(self.leaf(S), errors * error + test + S.bit_count() * self.cheapest)
+        return prices
+
+    def stump(self, S: int) -> tuple[int, int]:
+        """The feature and L behind such a price. They are looked for only in the finished tree."""
+        [(errors, chain)] = Stumps(self.sets, S).fewest_errors([S])
+        (feature, masks), wrong = self.sets.chains[chain], self.sets.leaf_errors
+        parts = (S & mask for mask in masks)  # the first is empty: a leaf, if no test does better
+        return feature, next(L for L in parts if wrong(L) + wrong(S ^ L) == errors)
 
     def is_possible(self, depth: int) -> bool:
         """Whether an error-free tree of this depth exists."""
@@ -179,14 +216,16 @@ class Search:
                 self.solve(S, depths[node], inf)
 
     def plan(self, S: int, depth: int) -> Plan:
-        return self.plans[depth].get(S) or self.leaf(S)
+        return self.plans[depth].get(S) or Plan(self.leaf(S))
 
     def tree(self, depth: int) -> Tree:
         """The best tree known for all the samples."""
 
         def expand(part: tuple[int, int]) -> int | tuple[Rule, list[tuple[int, int]]]:
             S, depth = part
-            _, feature, L = self.plan(S, depth)
+            price, feature, L = self.plan(S, depth)
+            if depth == 1 and self.counts_stumps and price >= self.prices.error:
+                feature, L = self.stump(S)
             if not L:
                 return int(np.argmax(self.sets.counts(S)))
             below = max(depth - 1, UNLIMITED)

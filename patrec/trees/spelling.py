@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections.abc import Iterable
+from typing import Any
 
 from patrec.data.sample_set import Samples
 from patrec.data.typed import plain
 
-_KEYWORD = r"\b((if|elif|else|otherwise|then|class|return)\b|如果|若|则|否则)"
+_KEYWORD = r"\b((if|elif|else|otherwise|then|class|return|where)\b|如果|若|则|否则)"
 _BARE = re.compile(rf"(?!.*{_KEYWORD})[^\W_][\w./%]*( [\w./%]+)*(?<!\.)", re.IGNORECASE)
 
 
@@ -15,6 +17,12 @@ def spelled(name: object) -> str:
     text = str(name)
     bare = _BARE.fullmatch(text) and plain(text) == text
     return text if bare else json.dumps(text, ensure_ascii=False)
+
+
+def signed_sum(terms: Iterable[tuple[Any, str]]) -> str:
+    """Text such as -x1 + 2*x2 - 3, from each term's weight and its text without a sign."""
+    d = " ".join(("- " if weight < 0 else "+ ") + text.removeprefix("1*") for weight, text in terms)
+    return d[2:] if d[0] == "+" else "-" + d[2:]
 
 
 def feature_word(data: Samples, j: int) -> str:

@@ -68,6 +68,35 @@ class Columns:
             points[:, j] = [place[value] for value in points[:, j]]
         return points.astype(float, copy=False)
 
+    @cached_property
+    def questions(self) -> list[tuple[int, int | None]]:
+        """Each numeric feature, and each category that can be set against the rest."""
+        found: list[tuple[int, int | None]] = []
+        for j in range(len(self.data.features)):
+            V = len(self.categories.get(j, ()))
+            found += [(j, value) for value in range(V if V > 2 else 1)] if V else [(j, None)]
+        return found
+
+    @cached_property
+    def keys(self) -> np.ndarray:
+        """A column for each of `questions`. Every binary split is a threshold on one of them."""
+        if not self.categories:
+            return self.floats
+        x = self.floats.T
+        return np.array([x[j] if v is None else x[j] != v for j, v in self.questions], float).T
+
+    @cached_property
+    def twins(self) -> np.ndarray:
+        """For each sample, the first that is identical with it."""
+        first: dict[bytes, int] = {}
+        return np.array([first.setdefault(x.tobytes(), i) for i, x in enumerate(self.floats + 0.0)])
+
+    def parting(self, j: int, low_row: Any, high_row: Any) -> Rule:
+        """The rule on feature j that sends one sample left and its neighbour right."""
+        if j in self.categories:
+            return self.one_against_rest(j, low_row)
+        return self.between(j, low_row, high_row)
+
     def between(self, j: int, low_row: Any, high_row: Any) -> Threshold:
         """The threshold on feature j midway between two samples."""
         values = self.data.values

@@ -8,6 +8,7 @@ from patrec.data.reading import samples
 from patrec.data.typed import plain
 from patrec.errors import InputError, quoted
 from patrec.run import Run
+from patrec.trees import definitions
 from patrec.trees.conditions import Condition, Vocabulary, rule_of
 from patrec.trees.rules import Rule
 from patrec.trees.tree import Tree
@@ -41,14 +42,16 @@ def read_tree(text: str, data: Any, /, **runs: Run) -> Tree:
             x1 > 2: ω1
         x2 > 5: ω2
 
-    `data` names the features and classes. A rule `d(x1, x2) ≥ 0` uses the run given as `d=run`.
+    `data` names the features and classes. A rule `d(x1, x2) ≥ 0` uses the run given as `d=run`,
+    or else the line `where d(x) = …` under the tree.
     """
     data = samples(data)
     if not isinstance(text, str) or not text.strip():
         raise InputError(f"the tree must be text, with a line for each branch, like  {EXAMPLE}")
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"the tree is over {MOST_CHARACTERS:,} characters long")
-    words = Vocabulary(data, runs)
+    words, lines = Vocabulary(data, runs), dict(enumerate(re.split(r"\r\n?|\n", text), 1))
+    _take_definitions(lines, words)
 
     def expand(line: _Line) -> int | tuple[Rule, list[_Line]]:
         if line.target is not None:
@@ -65,13 +68,25 @@ def read_tree(text: str, data: Any, /, **runs: Run) -> Tree:
         rule, order = rule_of(conditions, words)
         return rule, [line.below[i] for i in order]
 
-    return Tree.build(data, _outline(text, words), expand)
+    return Tree.build(data, _outline(lines, words), expand)
 
 
-def _outline(text: str, words: Vocabulary) -> _Line:
+def _take_definitions(lines: dict[int, str], words: Vocabulary) -> None:
+    """Move the lines that define a potential from `lines` into `words`."""
+    for number in [number for number, typed in lines.items() if "where" in typed]:
+        line = " ".join(plain(lines[number]).split())
+        if opening := definitions.OPENING.match(line):
+            try:
+                words.named.setdefault(opening[1], definitions.read_definition(line, opening.end()))
+            except InputError as error:
+                raise InputError(f"line {number}: {error}") from None
+            del lines[number]
+
+
+def _outline(lines: dict[int, str], words: Vocabulary) -> _Line:
     """The lines, each under the nearest one above it that is indented less."""
     above = [_Line(1, -1)]
-    for number, typed in enumerate(re.split(r"\r\n?|\n", text), 1):
+    for number, typed in lines.items():
         margin = MARGIN.match(typed.lstrip("\ufeff"))
         assert margin is not None
         content = margin.string[margin.end() :].strip()

@@ -99,6 +99,11 @@ class Tree(Displayed):
         """The rules by node, in the order n1, n2, …."""
         return {i: node for i, node in enumerate(self.nodes) if isinstance(node, Rule)}
 
+    @cached_property
+    def test_nodes(self) -> list[int]:
+        """The places of n1, n2, … in `nodes`."""
+        return list(self.tests)
+
     def depth_first(self) -> Iterator[int]:
         """Each node before its children, and those from left to right."""
         stack = [0]
@@ -215,13 +220,17 @@ class Tree(Displayed):
         paid = (sizes[node] * c[j] for node, rule in self.tests.items() for j in rule.features)
         return Fraction(sum(paid), len(self.data))
 
+    @cached_property
+    def _named(self) -> dict[str, Any]:
+        return {r.name: r.d for r in self.tests.values() if isinstance(r, Discriminant)}
+
     @property
     def runs(self) -> dict[str, Run]:
-        """The trained runs that rules refer to, by name, as `read_tree` takes them."""
-        return {r.name: r.run for r in self.tests.values() if isinstance(r, Discriminant)}
+        """The runs that the printed form can only name, as `read_tree` takes them."""
+        return {name: d for name, d in self._named.items() if isinstance(d, Run)}
 
     def lines(self) -> Iterator[str]:
-        """The printed form: a line for each branch, indented by its depth."""
+        """The printed form: a line for each branch, indented by its depth; then definitions."""
         if not self.tests:
             yield class_word(self.data, self.target(0))
         conditions: dict[int, str] = {}
@@ -234,6 +243,7 @@ class Tree(Displayed):
                 leaf = " " + class_word(self.data, self.target(node))
             if node:
                 yield f"{'    ' * (self.levels[node] - 1)}{conditions.pop(node)}:{leaf}"
+        yield from (d.definition(name) for name, d in self._named.items() if name not in self.runs)
 
     def __str__(self) -> str:
         return "\n".join(self.lines())

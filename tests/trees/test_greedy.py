@@ -34,7 +34,7 @@ def test_the_thirteen_points():
 @pytest.mark.parametrize(("values", "scale"), [(4, 1), (9, 0.1), (60, 1), (10**6, 0.01)])
 def test_level_by_level_gives_the_tree_of_the_plain_rule(random_samples, criterion, values, scale):
     for seed in range(8):
-        data = random_samples(seed, 50, 1 + seed % 3, 2 + seed % 4, values, scale)
+        data = random_samples(seed, 50, 1 + seed % 3, 2 + seed % 4, values, scale, seed % 3 // 2)
         growth = Growth(Columns(data), criterion, [None, 3][seed % 2], False, [1, 1, 0.7][seed % 3])
         assert growth.tree().nodes == growth.node_by_node().nodes
 

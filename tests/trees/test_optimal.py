@@ -1,3 +1,4 @@
+import pickle
 from fractions import Fraction
 from functools import cache
 from itertools import count
@@ -41,9 +42,17 @@ def measures(tree):
     return tree.errors(), tree.n_tests, tree.depth, tree.summed_path, cost
 
 
-@pytest.mark.parametrize("wide", [0, 10**9])
-def test_every_criterion_and_tie_against_brute_force(random_samples, monkeypatch, wide):
-    monkeypatch.setattr("patrec.trees.subsets.WIDE", wide)
+@pytest.mark.parametrize(
+    "limits",
+    [
+        {},
+        {"bounds.MOST_PAIRED": 0, "stumps.WIDE": 0, "stumps.BATCH": 100},
+        {"stumps.MOST_COUNTS": 0, "search.MOST_BYTES": 2000},
+    ],
+)
+def test_every_criterion_and_tie_against_brute_force(random_samples, monkeypatch, limits):
+    for name, value in limits.items():
+        monkeypatch.setattr(f"patrec.trees.{name}", value)
     for seed in range(30):
         n = 2 + seed % 2
         data = random_samples(seed, 10 - n, n, 2 + seed % 3, 3 + seed % 4, worded=seed % 5 == 0)
@@ -64,6 +73,11 @@ def test_the_bounds_lose_nothing_against_the_full_table(random_samples):
         trees = [patrec.optimal_tree(data, aim).tree for aim in ("nodes", "depth", "mean_depth")]
         found = [trees[0].n_tests, trees[1].depth, trees[2].summed_path]
         assert found == [Programme(data, aim).value for aim in ("nodes", "depth", "mean_depth")]
+
+
+def test_bit_i_of_the_table_is_row_i():
+    table = Programme(examples.THIRTEEN)
+    assert [table.sets.rows(1 << i).tolist() for i in range(13)] == [[i] for i in range(13)]
 
 
 def test_each_criterion_wants_another_tree():
@@ -95,13 +109,28 @@ def test_fewest_errors_match_contree(name, depth):
 @pytest.mark.parametrize("aim", ["nodes", "depth", "mean_depth"])
 def test_at_the_time_limit_the_best_tree_so_far_comes_back(random_samples, monkeypatch, aim):
     clock = count()
-    for module in ("optimal", "search"):
+    for module in ("optimal", "search", "levels"):
         monkeypatch.setattr(f"patrec.trees.{module}.monotonic", lambda: next(clock))
     data = random_samples(0, 80, 3, 2, 1000)
     run, greedy = patrec.optimal_tree(data, aim, time_limit=300), patrec.grow_tree(data).tree
     assert (run.stop, run.proven_optimal, run.errors()) == ("time limit", False, 0)
     assert run.value <= (greedy.n_nodes if aim == "nodes" else getattr(greedy, aim))
     assert "Not proven optimal" in patrec.working(run)
+
+
+def test_a_greedy_tree_that_runs_out_of_time_is_finished_by_halving(monkeypatch):
+    clock = count()
+    for module in ("optimal", "search", "levels"):
+        monkeypatch.setattr(f"patrec.trees.{module}.monotonic", lambda: next(clock))
+    run = patrec.optimal_tree(patrec.samples(np.arange(500), np.arange(500) % 2), time_limit=3)
+    assert (run.proven_optimal, run.errors()) == (False, 0) and run.tree.depth < 20
+
+
+@pytest.mark.parametrize("design", [patrec.grow_tree, patrec.optimal_tree])
+def test_runs_can_be_pickled(design):
+    run = design(examples.THIRTEEN)
+    again = pickle.loads(pickle.dumps(run))
+    assert again.tree == run.tree and (again.step(2).rows == run.step(2).rows).all()
 
 
 def test_what_cannot_be_done_is_refused():

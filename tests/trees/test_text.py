@@ -77,9 +77,48 @@ def test_boundaries_go_where_the_text_says():
     assert read_tree(str(oblique), examples.SQUARE).nodes == oblique.nodes
 
 
+@pytest.mark.parametrize("scale", [1, 0.1, np.pi / 4])
+@pytest.mark.parametrize(
+    "kernel",
+    [
+        patrec.Gaussian(0.5),
+        patrec.Cauchy("1/3"),
+        patrec.Sinc(2),
+        patrec.Hermite(2, total=True, normalized=True),
+        patrec.Legendre(terms=[(0, 0), (1, 1)]),
+        patrec.Laguerre(1),
+    ],
+)
+def test_the_text_alone_holds_a_built_in_potential(kernel, scale):
+    data = patrec.samples(np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]]) * scale, [1, 1, 2, 2])
+    run = patrec.potential(data, kernel, max_steps=40)
+    tree = read_tree("g(x1, x2) ≥ 0: ω1\nelse: ω2", data, g=run)
+    again, points = read_tree(str(tree), data), np.random.default_rng(0).normal(size=(50, 2))
+    assert again.nodes == tree.nodes and not tree.runs
+    assert (again.predict(points) == run.predict(points)).all()
+
+
+@pytest.mark.parametrize(
+    ("definition", "message"),
+    [
+        ("K(x, (0, 0)) and K = print(1)", "line 3: 'print.1.' is not a potential"),
+        ("K(x, (0, 0)) and K = Gaussian(print(1))", "line 3: .* is not a potential"),
+        ("K(x, (0, 0)) and K = Gaussian(0)", "line 3: α must be greater than 0"),
+        ("K(x, (0, 0)) and K = Hermite(terms=[(1,)])", "line 3: each term has 1 degrees"),
+        ("K(x, (0, 0)) - K(x, (1)) and K = Sinc(1)", "line 3: '1' is not as long"),
+        ("K(x, (0, a)) and K = Sinc(1)", "line 3: '0, a' is not a point"),
+        ("K(x, (0, 0))", "line 3: .*write it like"),
+        ("K(x, (0)) and K = Sinc(1)", "line 1: d was trained on 1 features, not 2"),
+    ],
+)
+def test_mistakes_in_a_definition(definition, message):
+    with pytest.raises(InputError, match=message):
+        read_tree(f"d(x1, x2) ≥ 0: ω1\nelse: ω2\nwhere d(x) = {definition}", examples.XOR)
+
+
 def test_trained_runs_as_rules():
     data, text = patrec.samples(examples.XOR), "d(x1, x2) ≥ 0: ω1\nd(x1, x2) < 0: ω2"
-    run = patrec.potential(data, patrec.Gaussian(1))
+    run = patrec.potential(data, lambda r: np.exp(-r))
     tree, points = read_tree(text, data, d=run), np.random.default_rng(0).random((50, 2))
     assert str(tree) == text and read_tree(text, data, **tree.runs) == tree
     assert (tree.predict(points) == run.predict(points)).all() and tree.errors() == 0
@@ -101,6 +140,7 @@ def test_any_names_read_back(multiway):
         "有 房",
         "a-b",
         "else",
+        "where d(x) = 1",
         "（甲）",
         "w1",
         "A",

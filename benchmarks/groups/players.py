@@ -16,9 +16,9 @@ from patrec import examples
 from patrec.views.sample_plot import flat
 %matplotlib inline
 rng = np.random.default_rng(5)
-def noisy(N):
+def noisy(N, noise=1):
     points = rng.normal(size=(N, 2)).round(2)
-    return patrec.samples(points, 1 + (points @ [1, 2] + rng.normal(size=N) > 0))
+    return patrec.samples(points, 1 + (points @ [1, 2] + noise * rng.normal(size=N) > 0))
 """
 # The usual way: a callback that draws the figure anew, shown by matplotlib's inline backend
 INTERACT = """
@@ -35,7 +35,14 @@ RUNS = {
     ("Ho-Kashyap", "5 samples"): "patrec.ho_kashyap(examples.NEVER_STOPS)",
     ("Ho-Kashyap", "500 samples"): "patrec.ho_kashyap(noisy(500))",
     ("perceptron", "12 samples"): "patrec.perceptron(examples.NARROW_GAP)",
+    ("potential", "5 samples"): "patrec.potential(examples.TRUE_ZERO, patrec.Gaussian(1))",
+    ("potential", "50 samples"): "patrec.potential(noisy(50), patrec.Gaussian(4))",
+    ("tree", "40 samples"): "patrec.grow_tree(noisy(40, noise=3))",
+    ("tree", "400 samples"): "patrec.grow_tree(noisy(400))",
 }
+IN_KERNEL = """code => jupyterapp.shell.currentWidget.sessionContext.session.kernel
+    .requestExecute({code}).done.then(() => null)"""
+ON_THE_SURFACE = 0.3, 0.5
 # Resolves with the milliseconds from the next input event to the frame after a new picture is ready
 STOPWATCH = """([selector, eventName]) => {
     const current = () => [...document.querySelectorAll(selector)].at(-1);
@@ -53,13 +60,20 @@ STOPWATCH = """([selector, eventName]) => {
     });
 }"""
 PICTURE, REDRAWN = ".patrec-picture", ".widget-interact img"
-REPEATS = 9
+REPEATS, WINDOW = 9, (1366, 1500)
 
 
-def timed(page: Page, picture: str, event: str, act: Callable[[int], object]) -> float:
+def timed(
+    page: Page,
+    picture: str,
+    event: str,
+    act: Callable[[int], object],
+    prepare: Callable[[], None] = lambda: None,
+) -> float:
     """The median over the actions that changed the picture, at the pace of a person."""
     laps = []
     for i in range(REPEATS):
+        prepare()
         page.wait_for_timeout(500)
         page.evaluate(STOPWATCH, [picture, event])
         act(i)
@@ -67,42 +81,55 @@ def timed(page: Page, picture: str, event: str, act: Callable[[int], object]) ->
     return median(lap for lap in laps if lap is not None) / 1000
 
 
-def measure(lab: Lab, method: str, size: str, code: str) -> Iterator[Row]:
-    cells = [SET_UP, f"run = {code}\nexplorer = patrec.explore(run)\nexplorer", INTERACT, PLACES]
-    page = lab.open(cells, (1366, 1900))
-    player = page.locator(".patrec-player[data-step]")
-    page.locator(REDRAWN).wait_for()
-    page.locator(".widget-interact .noUi-handle").focus()
-    baseline = timed(page, REDRAWN, "keydown", lambda _: page.keyboard.press("ArrowRight"))
+def key_presses(page: Page, picture: str) -> float:
+    return timed(page, picture, "keydown", lambda _: page.keyboard.press("ArrowRight"))
 
-    def row(action: str, seconds: float, target: float) -> Row:
-        return Row(f"{method} player: {action}", size, "interact", seconds, baseline, target)
 
-    player.focus()
-    yield row(
-        "step", timed(page, PICTURE, "keydown", lambda _: page.keyboard.press("ArrowRight")), 10
-    )
-
-    slider = player.locator("input")
+def jumps(page: Page) -> float:
+    """Each is to a step that the browser does not hold: its cache is emptied before."""
+    slider = page.locator(".patrec-player input")
     last = int(slider.get_attribute("max"))
-    if last >= 40:
-        yield row(
-            "jump", timed(page, PICTURE, "input", lambda i: slider.fill(str(last - 4 * i))), 4
-        )
 
-    box = player.locator("img").bounding_box()
-    x, y = map(
-        float, re.findall(r"[\d.]+", page.get_by_text(re.compile("^sample at")).last.inner_text())
-    )
+    def forget() -> None:
+        slider.fill("0")
+        slider.blur()
+        page.wait_for_timeout(300)
+        page.evaluate(IN_KERNEL, "explorer.player.refresh()")
+
+    return timed(page, PICTURE, "input", lambda i: slider.fill(str(last - i % 3)), forget)
+
+
+def drags(page: Page, x: float, y: float) -> float:
+    """Round a square, from a place given as shares of the picture from its lower left corner."""
+    box = page.locator(PICTURE).bounding_box()
     x, y = box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"]
+    path = [(x + 22 * (i % 3 - 1), y + 22 * (i // 3 - 1)) for i in (0, 1, 2, 5, 8, 7, 6, 3, 4)]
     page.mouse.move(x, y)
     page.mouse.down()
-    path = [(22 * (i % 3 - 1), 22 * (i // 3 - 1)) for i in (0, 1, 2, 5, 8, 7, 6, 3, 4)]
-    drag = timed(
-        page, PICTURE, "pointermove", lambda i: page.mouse.move(x + path[i][0], y + path[i][1])
-    )
+    seconds = timed(page, PICTURE, "pointermove", lambda i: page.mouse.move(*path[i]))
     page.mouse.up()
-    yield row("drag", drag, 4)
+    return seconds
+
+
+def measure(lab: Lab, method: str, size: str, code: str) -> Iterator[Row]:
+    cells = [SET_UP, f"run = {code}\nexplorer = patrec.explore(run)\nexplorer", INTERACT, PLACES]
+    page = lab.open(cells, WINDOW)
+    page.locator(REDRAWN).wait_for()
+    page.locator(".widget-interact .noUi-handle").focus()
+    baseline = key_presses(page, REDRAWN)
+
+    def row(action: str, seconds: float, target: float = 4) -> Row:
+        return Row(f"{method} player: {action}", size, "interact", seconds, baseline, target)
+
+    page.locator(".patrec-player[data-step]").focus()
+    yield row("step", key_presses(page, PICTURE), 10)
+    yield row("jump", jumps(page))
+    printed = page.get_by_text(re.compile("^sample at")).last.inner_text()
+    yield row("drag", drags(page, *map(float, printed.split()[2:])))
+    if method == "potential":
+        yield row("turn", drags(page, *ON_THE_SURFACE))
+        page.locator(".patrec-controls .noUi-handle").first.focus()
+        yield row("change α", key_presses(page, PICTURE))
     page.close()
 
 

@@ -32,6 +32,8 @@ class Origin:
 
 def grid(source: Any) -> np.ndarray:
     """`source` as a 2-D array of raw cells. A flat list is one column."""
+    if hasattr(source, "fill_value") and source.mask.any():
+        source = source.tolist()  # each masked cell becomes None
     if isinstance(source, list | tuple):
         sizes = [len(row) if isinstance(row, list | tuple | np.ndarray) else 1 for row in source]
         for i, size in enumerate(sizes):

@@ -106,7 +106,10 @@ class _Reader:
 
     def bare(self, items: list[Token]) -> list[tuple[int, Point]]:
         """Numbers without brackets of their own: {1, 2, 3} are three samples on a line."""
-        rows = self.rows(items)
+        joined = items[:1]
+        for item in items[1:]:  # a list goes on after a comma at the end of a line
+            joined += [] if (joined[-1].type, item.type) == ("COMMA", "BREAK") else [item]
+        rows = self.rows(joined)
         if len(rows) > 1:
             return rows
         numbers = [item for item in items if item.type == "NUMBER"]
@@ -160,6 +163,11 @@ class _Reader:
         return [self.number(token) for token in row if token.type == "NUMBER"]
 
     def number(self, token: Token) -> Fraction:
+        before = plain(self.text[(token.start_pos or 1) - 1])
+        if re.match(r"\s*[-+]? *0\d", token):
+            raise self.error(token.start_pos, "a number starts with 0; is a space or a point lost?")
+        if before.isdigit() and token.startswith("\\"):
+            raise self.error(token.start_pos, "write a mixed number as one fraction, like 3/2")
         text = re.sub(FRAC, r"\1/\2", token).replace(" ", "")
         value = as_number(text.replace("--", "").replace("+-", "-"))
         if value is None:

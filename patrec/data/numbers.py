@@ -55,7 +55,7 @@ def as_number(value: Any) -> Fraction | None:
 
 def number(value: Any, name: str) -> Fraction:
     """The exact value of the setting `name`."""
-    exact = as_number(value)
+    exact = as_number(value[()] if isinstance(value, np.ndarray) else value)
     if exact is None:
         raise InputError(f"{name} must be a finite number such as 0.5 or 1/2, not {quoted(value)}")
     if exact and not 1 / LARGEST <= abs(exact) <= LARGEST:

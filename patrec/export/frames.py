@@ -7,6 +7,7 @@ from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
+from ipywidgets import Box, Widget
 
 from patrec.views.explorer import Explorer
 from patrec.views.player import encoded, outline, words
@@ -68,8 +69,17 @@ def recording(scene: Scene, budget: int, most: int = MOST_STEPS) -> str:
     return f'<div class="patrec-recording"><script type="application/json">{data}</script></div>'
 
 
+def _players(widget: Widget) -> list[Explorer]:
+    if isinstance(widget, Explorer):
+        return [widget]
+    return [player for child in getattr(widget, "children", ()) for player in _players(child)]
+
+
 def record_players(shell: Any, budget: int) -> None:
-    """Make this IPython shell display each player as its recording."""
-    shell.display_formatter.mimebundle_formatter.for_type(
-        Explorer, lambda explorer: {MIME_TYPE: recording(explorer.scene, budget)}
-    )
+    """Make this IPython shell display each player, alone or in a box, as its recording."""
+
+    def bundle(box: Box) -> Any:
+        recordings = "".join(recording(player.scene, budget) for player in _players(box))
+        return {MIME_TYPE: recordings} if recordings else box._repr_mimebundle_()
+
+    shell.display_formatter.mimebundle_formatter.for_type(Box, bundle)

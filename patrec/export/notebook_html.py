@@ -1,6 +1,7 @@
 """A notebook's cells as HTML that needs neither a kernel nor the network."""
 
 import html
+import logging
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,25 +12,48 @@ from nbconvert import TemplateExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
+from patrec.errors import quoted
 from patrec.export.frames import MIME_TYPE
 from patrec.export.page import TEMPLATES
 from patrec.views.mathml import mathml
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+MISREAD = re.compile(r"(?<!\\)%|\\not\b(?!\s*(=|\\in\b))")  # these would lose symbols silently
+LOG = logging.getLogger("patrec")
 
 
 class _Renderer(IPythonRenderer):
     """Jupyter's Markdown, with formulas as MathML and links led to the exported pages."""
 
-    def __init__(self, pages: Mapping[str, str], **options: Any) -> None:
+    def __init__(self, notebook: Path, pages: Mapping[str, str], attachments: Any) -> None:
+        options = {"path": str(notebook.parent), "attachments": attachments or {}}
         super().__init__(escape=False, embed_images=True, anchor_link_text=" ", **options)
-        self.pages = pages
+        self.notebook, self.pages = notebook, pages
 
     def inline_math(self, body: str) -> str:
-        return f'<span class="formula">{mathml(body)}</span>'
+        return self._formula(body, display=False)
 
     def block_math(self, body: str) -> str:
-        return f'<span class="equation">{mathml(body, display=True)}</span>'
+        return self._formula(body, display=True)
+
+    def _formula(self, body: str, display: bool) -> str:
+        try:
+            typeset = mathml(body, display)
+        except Exception:  # latex2mathml's errors have no common class
+            typeset = "\\"
+        if "\\" in typeset or "<mi>&amp;" in typeset or MISREAD.search(body):
+            LOG.warning(
+                "%s: %s cannot be typeset, and is shown as typed", self.notebook, quoted(body)
+            )
+            return f"<code>${html.escape(body)}$</code>"
+        return f'<span class="{"equation" if display else "formula"}">{typeset}</span>'
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        tag = super().image(text, url, title)
+        if 'src="data:' in tag:
+            return tag
+        LOG.warning("%s: the picture %s is not in its folder, and is left out", self.notebook, url)
+        return f"[{text}]"
 
     def latex_environment(self, name: str, body: str) -> str:
         if name.startswith("equation"):
@@ -48,11 +72,11 @@ class _Renderer(IPythonRenderer):
         return super().link(text, quote(target) + fragment, title) if target else text
 
 
-def cells_html(book: NotebookNode, folder: Path, pages: Mapping[str, str]) -> str:
+def cells_html(book: NotebookNode, notebook: Path, pages: Mapping[str, str]) -> str:
     """`pages` gives the file name of the page for each exported notebook."""
 
     def markdown(source: str, attachments: Any = None) -> str:
-        renderer = _Renderer(pages, path=str(folder), attachments=attachments or {})
+        renderer = _Renderer(notebook, pages, attachments)
         rendered = MarkdownWithMath(renderer=renderer).render(source)
         # Punctuation goes inside a formula, so that it cannot start a line.
         return re.sub(r"(</math></span>)([,.;:?])", r"<mtext>\2</mtext>\1", rendered)
@@ -68,8 +92,6 @@ def cells_html(book: NotebookNode, folder: Path, pages: Mapping[str, str]) -> st
 
 
 def _is_only_a_form(cell: NotebookNode) -> bool:
-    """Whether all that a cell gives is a widget with no picture, which is no use on a page."""
+    """Whether a cell gives nothing but an exercise's form, which is no use on a page."""
     outputs = [output.get("data", {}) for output in cell.get("outputs", [])]
-    return bool(outputs) and all(
-        WIDGET_VIEW in data and "image/png" not in data for data in outputs
-    )
+    return len(outputs) == 1 and outputs[0].get("text/plain", "").startswith("<answer form")

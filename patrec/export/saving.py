@@ -26,7 +26,7 @@ def save(
     'name.html' is a stand-alone player, 'name.gif' an animation, and 'name.png' becomes name-1.png,
     name-2.png, …, numbered by step. Of a longer run 200 steps are kept, or for pictures `steps`.
     """
-    path = Path(path)
+    path = Path(path).expanduser()
     kind = path.suffix.lower()
     if kind not in (".html", ".gif", ".png"):
         raise InputError(f"{path}: the name must end in .html, .gif or .png")
@@ -51,6 +51,8 @@ def save(
 
 
 def _checked(steps: Iterable[int], scene: Scene) -> list[int]:
+    if not isinstance(steps, Iterable):
+        raise InputError(f"steps must be a list of step numbers, such as [{steps}]")
     chosen = [
         whole_number(k, "a step", 1, scene.length) for k in islice(steps, MOST_CHOSEN_STEPS + 1)
     ]

@@ -34,7 +34,7 @@ def export(notebooks: list[Path], out: Path) -> Path:
     pool = ThreadPoolExecutor(min(MOST_KERNELS, os.cpu_count() or 1))
     try:
         for i, book in enumerate(progress(pool.map(_run, books, paths), "pages", len(paths))):
-            body = cells_html(book, paths[i].parent, pages)
+            body = cells_html(book, paths[i], pages)
             around = {"previous": contents[:i][-1:], "following": contents[i + 1 :][:1]}
             (out / files[i]).write_text(page(titles[i], body, "lesson.html", **around), "utf-8")
     finally:
@@ -69,7 +69,7 @@ def _check_names(paths: list[Path], files: list[str], out: Path) -> None:
 def _title(book: nbformat.NotebookNode) -> str:
     prose = "\n".join(cell.source for cell in book.cells if cell.cell_type == "markdown")
     heading = re.search(r"^# +(.+)", prose, re.MULTILINE)
-    return heading[1] if heading else ""
+    return re.sub(r"[$*`\\]", "", heading[1]) if heading else ""
 
 
 def _run(book: nbformat.NotebookNode, path: Path) -> nbformat.NotebookNode:
@@ -84,7 +84,6 @@ def _run(book: nbformat.NotebookNode, path: Path) -> nbformat.NotebookNode:
         book,
         kernel_name="python3",
         timeout=CELL_SECONDS,
-        store_widget_state=False,
         coalesce_streams=True,
         resources={"metadata": {"path": path.parent}},
         extra_arguments=[f"--IPKernelApp.exec_lines={hook}", "--log-level=ERROR"],

@@ -1,5 +1,7 @@
 """The linear discriminant d(x) = wᵀx on augmented samples, with signs that rounding cannot flip."""
 
+from itertools import permutations
+
 import numpy as np
 
 from patrec.data.numbers import fractions, is_exact
@@ -38,8 +40,14 @@ def sides(points: np.ndarray, w: np.ndarray) -> np.ndarray:
 
 
 def misplaced(data: Samples, w: np.ndarray) -> np.ndarray:
-    """The row indices of the samples that are on the boundary of w or on its wrong side."""
-    return np.flatnonzero(sides(data.values, w) != data.signs("one weight vector"))
+    """The rows that w, or one w for each class, does not put strictly in their own class."""
+    if w.ndim == 1:
+        return np.flatnonzero(sides(data.values, w) != data.signs("one weight vector"))
+    W, wrong = fractions(w), np.zeros(len(data), dtype=bool)
+    for own, rival in permutations(range(len(W)), 2):
+        members = data.targets == own
+        wrong[members] |= sides(data.values[members], W[own] - W[rival]) <= 0
+    return np.flatnonzero(wrong)
 
 
 def winners(points: np.ndarray, w: np.ndarray) -> np.ndarray:

@@ -94,6 +94,8 @@ def _search_in_floats(data: Samples) -> Certificate | np.ndarray:
         support = rows[used]
         if distance < 1e-13:
             certain = _certain_multipliers(data, support)
+            if certain is None:
+                certain = _exact_multipliers(data, rows[multipliers > 1e-12])
             return support if certain is None else Certificate(data, multipliers=frozen(certain))
         v = np.linalg.lstsq(Z[used], np.ones(len(support)))[0]
         w = np.append(v[:-1] / spread, v[-1] - centre @ (v[:-1] / spread))
@@ -137,4 +139,22 @@ def _certain_multipliers(data: Samples, support: np.ndarray) -> np.ndarray | Non
         return None
     multipliers = np.zeros(len(data))
     multipliers[support] = solution
+    return multipliers
+
+
+def _exact_multipliers(data: Samples, support: np.ndarray) -> np.ndarray | None:
+    """λ on these rows, found from only as many features as fix it and then checked on all."""
+    from scipy.linalg import qr
+
+    signs = data.signs("separability")[support]
+    if len(set(signs)) < 2:
+        return None
+    varying = _rescaled(data.points[support], abs(signs))[0][:, :-1]
+    telling = qr(varying - varying[0], mode="r", pivoting=True)[1][: max(1, len(support) - 2)]
+    few = labelled(data.values[support][:, telling], data.targets[support])
+    separable, weights = exact_alternative(few, likely=np.arange(len(support)))
+    if separable or ((weights * signs) @ fractions(data.values[support])).any():
+        return None
+    multipliers = np.zeros(len(data))
+    multipliers[support] = weights
     return multipliers

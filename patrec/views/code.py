@@ -1,6 +1,7 @@
 """A run as one line of Python."""
 
 import inspect
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -46,13 +47,13 @@ def literal(value: Any) -> str:
     """Python for a setting. A function is given by its name."""
     if isinstance(value, np.ndarray) and value.dtype != object:
         return repr(value.tolist())
-    if isinstance(value, np.ndarray | np.generic):
+    if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, list | tuple | range):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key!r}: {literal(v)}" for key, v in value.items()) + "}"
-    if isinstance(value, Fraction | float):
+    if isinstance(value, Fraction | float | Decimal):
         return repr(written(value)) if "/" in written(value) else written(value)
     if inspect.isfunction(value):
         return value.__name__

@@ -14,6 +14,8 @@ MOST_ENTRIES = 10
 
 
 def _readable(value: Any) -> bool:
+    if isinstance(value, Decimal):  # rounded already, and to be shown as it is
+        return False
     if isinstance(value, float | np.floating):
         return float(value).is_integer() and abs(float(value)) <= LONGEST_NUMERATOR
     exact = fraction(value)
@@ -21,16 +23,22 @@ def _readable(value: Any) -> bool:
 
 
 def _terminates(value: Any) -> bool:
+    if isinstance(value, Decimal):
+        return False
     if isinstance(value, float | np.floating):
         return float(f"{value:.{DIGITS}g}") == value
     return 10**6 % fraction(value).denominator == 0 and abs(value) <= LONGEST_NUMERATOR
 
 
 def rounded(value: Any, digits: int = DIGITS) -> str:
-    """A decimal with about four significant digits."""
-    if 10**digits <= abs(value) < 10**7:
-        return f"{float(value):.0f}"
-    mantissa, _, exponent = f"{float(value) + 0:.{digits}g}".partition("e")
+    """A decimal with about four significant digits. A Decimal keeps all of its own."""
+    if isinstance(value, Decimal):
+        text = format(value, "f" if -5 < value.adjusted() < 16 else "e")
+    elif 10**digits <= abs(value) < 10**7:
+        text = f"{float(value):.0f}"
+    else:
+        text = f"{float(value) + 0:.{digits}g}"
+    mantissa, _, exponent = text.partition("e")
     return mantissa + (rf"\times 10^{{{int(exponent)}}}" if exponent else "")
 
 
@@ -104,7 +112,7 @@ def combination(coefficients: Any, terms: Sequence[str], decimal: bool = False) 
             parts.append(r"+ \cdots")
             continue
         c, term = pairs[i]
-        size = _entry(abs(c), as_fraction)
+        size = _entry(c, as_fraction).removeprefix("-")
         gap = r"\," if "times" in size else " "
         parts.append(
             ("- " if c < 0 else "+ ") + (term if size == "1" and term else size + gap + term)

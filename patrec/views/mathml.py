@@ -16,6 +16,11 @@ RESPELLINGS = {
     r"\\end\{([pbvB]matrix)\}": r"\\end{\1}}",
     r"\\\\\[[^\]]*\]": r"\\\\",
     r"\\tag\{([^}]*)\}": r"\\qquad\\text{(\1)}",
+    r"\\begin\{eqnarray\*?\}": r"\\begin{array}{rcl}",
+    r"\\end\{eqnarray\*?\}": r"\\end{array}",
+    r"\\label\{[^}]*\}|\\no(number|tag)\b|\\[bB]igg?[lr]?(?=\\[{}|])": "",
+    r"\\not\s*=": r"\\ne ",
+    r"\\not\s*\\in\b": r"\\notin ",
     r"\\[lr]vert\b": "|",
     r"\{,\}": r"\\text{,}",
 }

@@ -45,7 +45,7 @@ class Picture:
         if Path(path).suffix.lower() not in FORMATS:
             raise InputError(f"{path}: a picture's name must end in {', '.join(FORMATS)}")
         with DRAWING:
-            self.figure.savefig(path, dpi=2 * style.DPI)
+            self.figure.savefig(Path(path).expanduser(), dpi=2 * style.DPI)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         return still_bundle(self.image(), self.alt)

@@ -8,7 +8,7 @@
 // in player.py. If `show.steps` lists step numbers, only those are visited.
 
 const AHEAD = 10, AHEAD_WHEN_IDLE = 2, BEHIND = 2, MOST_KEPT = 150;
-const TWEEN_MS = 70, SETTLE_MS = 120, PATIENCE_MS = 4000;
+const TWEEN_MS = 70, SETTLE_MS = 120, WORRY_MS = 2000, PATIENCE_MS = 4000;
 
 const icon = (path) => `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${path}"/></svg>`;
 const PLAY = icon("M4 2l10 6-10 6z"), PAUSE = icon("M3 2h4v12H3zM9 2h4v12H9z");
@@ -19,6 +19,7 @@ const TEMPLATE = `
   <div class="patrec-stage">
     <img class="patrec-picture" draggable="false" alt="">
     <div class="patrec-side"><div class="patrec-caption" aria-live="polite"></div></div>
+    <div class="patrec-notice">Waiting for Python. If the kernel was restarted, run this cell again.</div>
   </div>
   <div class="patrec-bar">
     ${button("first", "First step (Home)", icon("M2 2h2v12H2zM14 2v12L5 8z"))}
@@ -359,8 +360,13 @@ class Player {
     if (!event && !wanted) return;
     const turn = (this.busy = {});
     this.sentAt = Date.now();
-    const answered = event ? await this.link.point({ ...event, step: this.target })
-      : await this.fetch(...wanted);
+    const worry = setTimeout(() => this.root.classList.add("patrec-waiting"), WORRY_MS);
+    let answered = false;
+    try {
+      answered = await (event ? this.link.point({ ...event, step: this.target }) : this.fetch(...wanted));
+      clearTimeout(worry);
+      this.root.classList.remove("patrec-waiting");
+    } catch { /* the kernel is gone, and the notice will say so */ }
     if (this.busy === turn) this.busy = false;
     if (answered) this.pump();
   }
@@ -395,7 +401,10 @@ export default {
     let reporting;
     const moved = (step) => {
       clearTimeout(reporting);
-      reporting = setTimeout(() => { model.set("step", step); model.save_changes(); }, 60);
+      reporting = setTimeout(() => {
+        model.set("step", step);
+        try { model.save_changes(); } catch { /* no kernel: the player says so itself */ }
+      }, 60);
     };
     const player = mount(el, { fetch: ask, point: ask, moved });
     const load = async () => {

@@ -29,7 +29,7 @@ class RunScene(Scene, Generic[R]):
     """`build` sets `editable` to the axes on which samples with one or two features are drawn."""
 
     examples: ClassVar[Mapping[str, str]] = {}  # prepared samples, by name
-    live_steps: ClassVar[int | None] = None  # max_steps while editing, unless the run has its own
+    live_steps: ClassVar[int | None] = None  # max_steps during a drag, unless the run has its own
     takes_pointer = True
 
     def __init__(self, run: R) -> None:
@@ -37,6 +37,8 @@ class RunScene(Scene, Generic[R]):
         self.editable: Axes | None = None
         self.tool = MOVE
         self._held: int | None = None
+        self._cut_short = False
+        self._own = run.data
         super().__init__()
         self.fit()
 
@@ -56,12 +58,14 @@ class RunScene(Scene, Generic[R]):
         """Run again on other samples or settings. Bad input raises, and changes nothing."""
         if data is not None:
             settings = self.settings_for(data) | settings
-        if self.live_steps and self.run.settings.get("max_steps", 0) is None:
-            run = self.run.rerun(data, **settings, max_steps=self.live_steps)
-            if len(run.steps) < self.live_steps:  # the limit played no part
-                run = replace(run, settings={**run.settings, "max_steps": None})
-        else:
-            run = self.run.rerun(data, **settings)
+        if self._cut_short:
+            settings["max_steps"] = None
+        unlimited = {**self.run.settings, **settings}.get("max_steps", 0) is None
+        hurried = unlimited and self._held is not None and self.live_steps
+        run = self.run.rerun(data, **settings | ({"max_steps": self.live_steps} if hurried else {}))
+        self._cut_short = bool(hurried) and len(run.steps) == self.live_steps
+        if hurried and not self._cut_short:  # the limit played no part
+            run = replace(run, settings={**run.settings, "max_steps": None})
         self.follow(run, rebuild)
 
     def follow(self, run: R, rebuild: bool = False) -> None:
@@ -90,9 +94,7 @@ class RunScene(Scene, Generic[R]):
 
     def controls(self) -> list[Control]:
         """The controls for the samples. Subclasses put their own in front."""
-        data = self.run.data
-        typed = data.notation() if fits_notation(data) else ""
-        controls = []
+        typed, controls = self._typed(), []
         if self.examples:
             matches = (name for name, text in self.examples.items() if text == typed)
             controls.append(
@@ -105,12 +107,17 @@ class RunScene(Scene, Generic[R]):
             )
         return [*controls, Control("samples", typed, self.use_samples, wide=True)]
 
+    def _typed(self) -> str:
+        return self.run.data.notation() if fits_notation(self.run.data) else ""
+
     def use_samples(self, source: str | Samples) -> None:
         self.change(samples(source), rebuild=True)
         self.tool = MOVE
 
     def _pick(self, name: str) -> None:
-        self.use_samples(self.examples.get(name) or self.first_run.data)
+        if self._typed() not in self.examples.values():
+            self._own = self.run.data
+        self.use_samples(self.examples.get(name) or self._own)
         self.step = 1
 
     def _adding_tools(self) -> list[str]:
@@ -119,9 +126,13 @@ class RunScene(Scene, Generic[R]):
     def pointer(self, event: Pointer) -> bool:
         if self.editable is None:
             return False
-        if event.phase != "down":
-            held, self._held = self._held, self._held if event.phase == "move" else None
-            return event.phase == "move" and held is not None and self._move(held, event)
+        if event.phase == "move":
+            return self._held is not None and self._move(self._held, event)
+        if event.phase == "up":
+            self._held, unfinished = None, self._cut_short
+            if unfinished:
+                self.change()
+            return unfinished
         if not event.is_in(self.editable):
             return False
         data, hit = self.run.data, self._sample_at(event)

@@ -46,6 +46,8 @@ REFUSED = NOTATIONS["refused, naming the place and the cause"]
         ("ω1: (0,,1) ω2: (1 2)", "missing"),
         ("ω1: (0 1] ω2: (1 2)", "does not match"),
         ("(0 1) (1 2)", "class name"),
+        ("ω1: {(01)T, (00)T} ω2: {(10)T}", "starts with 0"),
+        (r"ω1: (1\frac{1}{2}) ω2: (1 2)", "mixed number"),
         ("w1=[0 1; 2 3]' w2=[1 2]", "rows or columns"),
         ("ω1: " + "(" * 5000 + "1" + ")" * 5000 + " ω2: (1)", "too deeply"),
         ("ω1: " + "(1 2) " * 200_000, "1,000,000 characters"),
@@ -62,6 +64,10 @@ def test_numbers_stay_exact_in_any_dimension_and_any_number_of_classes():
     assert data.numbers.ravel().tolist() == [F(1, 10), F(1, 3), F(-1, 500), 7]
     assert data.labels.tolist() == [3, 3, 1, 2]
     assert data.classes == (1, 2, 3)
+
+
+def test_a_list_goes_on_after_a_comma_at_the_end_of_a_line():
+    assert patrec.samples("ω1: 1, 2,\r\n3, 4\r\nω2: 5").points.ravel().tolist() == [1, 2, 3, 4, 5]
 
 
 def test_notation_reads_back():

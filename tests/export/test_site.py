@@ -143,6 +143,18 @@ def test_a_teachers_notebook(tmp_path):
     assert "other.ipynb" not in page
 
 
+def test_other_widgets_and_unknown_formulas_do_not_stop_an_export(tmp_path, caplog):
+    code = """import ipywidgets, patrec
+ipywidgets.interact(lambda a: print(a), a=3)
+ipywidgets.VBox([patrec.explore(patrec.ho_kashyap(patrec.examples.XOR))])"""
+    text = r"$x^$, $\mine{a}$, $5 (50%) or $10, $a \not= b$ ![cat](cat.png)"
+    book = write(tmp_path / "a.ipynb", new_markdown_cell(text), new_code_cell(code))
+    page = export([book], tmp_path / "out").with_name("a.html").read_text(encoding="utf-8")
+    for part in ("$x^$", "(50%) or", "≠", "[cat]", "needs the notebook", "data:image/webp"):
+        assert part in page
+    assert caplog.text.count("shown as typed") == 3
+
+
 def test_what_cannot_be_exported_is_named_and_no_file_is_lost(tmp_path):
     failing = write(tmp_path / "a.ipynb", new_markdown_cell("text"), new_code_cell("1 / 0"))
     with pytest.raises(patrec.InputError, match=r"a\.ipynb, cell 2: ZeroDivisionError"):

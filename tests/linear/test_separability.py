@@ -86,6 +86,13 @@ def test_adjacent_floats_are_separable():
     assert verdict(patrec.samples([1.0, np.nextafter(1.0, 2)], [1, 2]))
 
 
+def test_one_sample_in_both_classes_among_thousands_of_features():
+    points = np.random.default_rng(0).normal(size=(30, 2000))
+    points[7] = points[4]
+    certificate = patrec.separability(patrec.samples(points, np.arange(30) % 2))
+    assert np.flatnonzero(certificate.multipliers).tolist() == [4, 7]
+
+
 def test_real_data():
     assert verdict(examples.breast_cancer())
     assert not verdict(patrec.samples(examples.iris(), classes=["versicolor", "virginica"]))

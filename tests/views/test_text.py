@@ -1,7 +1,9 @@
+import re
 from fractions import Fraction as F
 
 import numpy as np
 import pytest
+import sympy
 
 import patrec
 from patrec import examples
@@ -46,6 +48,25 @@ def test_a_run_is_displayed_as_its_working():
     text = patrec.ho_kashyap(examples.TWO_STEPS)._repr_markdown_()
     for part in (r"X^{\#}", "Step 2", r"d(x) = \frac{11}{16} x_{1} - \frac{3}{2} x_{2}"):
         assert part in text
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        patrec.ho_kashyap("ω1: {3, 100} ω2: {1, 2}"),
+        patrec.ho_kashyap(patrec.samples(np.arange(60) + 1e6, np.arange(60) < 25), b1=1e-30),
+        patrec.perceptron(patrec.samples([[np.pi], [3.1], [0]], [1, 2, 3]), balanced=True),
+    ],
+)
+def test_a_solution_is_a_solution_as_printed(run):
+    lines = re.findall(r"\(x\) (?:=|\\approx) (.*?)\$", patrec.working(run))
+    plain = [
+        line.replace("x_{1}", "* x").replace(r"\times 10^{", "e").replace("}", "") for line in lines
+    ]
+    d = [sympy.sympify(line.replace(r"\,", ""), rational=True) for line in plain]
+    for x, own in zip(run.data.points[:, 0], run.data.targets, strict=True):
+        values = [*(one.subs("x", sympy.Rational(x)) for one in d), 0][: len(run.data.classes)]
+        assert values.pop(own) > max(values)
 
 
 def test_a_long_run_shows_its_first_and_last_steps():

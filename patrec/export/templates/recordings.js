@@ -6,5 +6,10 @@ for (const holder of document.querySelectorAll(".patrec-recording")) {
   const link = { fixedScale: true, fetch: async ({ step, tween }) => frame(step, tween) };
   const player = mount(holder, link);
   player.load({ ...show, ...frame(start, 0) });
-  if (document.body.classList.contains("wide")) player.root.focus();
+  if (document.body.classList.contains("wide")) { // a page that is only a player keeps its keys
+    player.root.focus();
+    document.addEventListener("click", () => {
+      if (!player.root.contains(document.activeElement)) player.root.focus();
+    });
+  }
 }

@@ -1,32 +1,54 @@
 """Pieces of working that the linear methods share."""
 
 from collections.abc import Sequence
+from decimal import Context
 
 import numpy as np
 
-from patrec.data.numbers import is_exact
+from patrec.data.numbers import fractions, is_exact
 from patrec.data.sample_set import Samples
+from patrec.linear.discriminant import misplaced
 from patrec.linear.separability import Certificate
 from patrec.views import latex, markup
 from patrec.views.names import class_name, has_plain_labels
 
 T = r"^{\mathsf{T}}"
-NOISE = 1e-11
+NOISE, MOST_DIGITS = 1e-11, 300
 
 
-def cleaned(w: np.ndarray, data: Samples) -> np.ndarray:
-    """Float weights, with 0 for each whose whole effect on d is no more than rounding error."""
+def cleaned(w: np.ndarray, data: Samples, size: float = 0) -> np.ndarray:
+    """Float weights, with 0 for each whose effect is rounding error beside d or beside `size`."""
     if is_exact(w):
         return w
     effect = abs(w) * np.append(abs(data.points).max(axis=0), 1)
-    return np.where(effect > NOISE * max(effect.max(), NOISE), w, 0)
+    return np.where(effect > NOISE * max(effect.max(), size), w, 0)
 
 
-def discriminant(w: np.ndarray, data: Samples, name: str = "d") -> str:
-    """For example d(x) = −2x₁ + 1."""
-    w, terms = cleaned(w, data), [f"x_{{{j}}}" for j in range(1, len(w))] + [""]
-    right = latex.combination(w, terms, latex.has_decimals(data.values))
-    return f"{name}(x) {latex.relation(w)} {right}"
+def printed_solution(w: np.ndarray, data: Samples) -> tuple[str, np.ndarray]:
+    """'=' or '≈', and the solution w with enough digits that it is a solution as printed."""
+    if latex.relation(w, w.size) == "=":
+        return "=", w
+    for digits in range(latex.DIGITS, MOST_DIGITS):
+        kept = fractions(cleaned(w, data) if digits < 10 else w)
+        context = Context(prec=digits)
+        decimals = [
+            context.divide(v.numerator, v.denominator).normalize(context) for v in kept.flat
+        ]
+        shown = np.reshape(np.array(decimals), w.shape)
+        if len(misplaced(data, fractions(shown))) == 0:
+            break
+    return "=" if (fractions(shown) == fractions(w)).all() else r"\approx", shown
+
+
+def discriminants(w: np.ndarray, data: Samples) -> list[str]:
+    """A solution as d(x) = −2x₁ + 1, or as one such line for each class."""
+    relation, shown = printed_solution(w, data)
+    terms = [f"x_{{{j}}}" for j in range(1, w.shape[-1])] + [""]
+    names = ["d"] if w.ndim == 1 else [f"d_{{{i + 1}}}" for i in range(len(w))]
+    return [
+        f"${name}(x) {relation} {latex.combination(row, terms, latex.has_decimals(data.values))}$"
+        for name, row in zip(names, np.atleast_2d(shown), strict=True)
+    ]
 
 
 def who_is_who(data: Samples) -> str:
@@ -47,7 +69,8 @@ def proof(certificate: Certificate) -> str:
     """What the certificate shows, in a form that can be checked."""
     data, decimal = certificate.data, latex.has_decimals(certificate.data.values)
     if certificate.w is not None:
-        return f"$w {latex.equals(cleaned(certificate.w, data), decimal)}$ gives $Xw > 0$."
+        relation, shown = printed_solution(certificate.w, data)
+        return f"$w {relation} {latex.typeset(shown, decimal)}$ gives $Xw > 0$."
     assert certificate.multipliers is not None
     weights = certificate.multipliers
     if len(data) <= latex.MOST_ENTRIES:

@@ -9,9 +9,9 @@ from matplotlib.collections import PolyCollection
 from matplotlib.patches import Patch
 
 from patrec import examples
-from patrec.data.numbers import components, number
+from patrec.data.numbers import components
 from patrec.data.sample_set import Samples
-from patrec.linear.ho_kashyap import HoKashyapRun, raised_margins
+from patrec.linear.ho_kashyap import HoKashyapRun
 from patrec.views import style
 from patrec.views.linear import ho_kashyap_working as words
 from patrec.views.linear.linear_scene import LinearScene
@@ -49,7 +49,7 @@ class HoKashyapScene(LinearScene[HoKashyapRun]):
         "three steps": examples.THREE_STEPS,
         "square": examples.SQUARE,
         "an outlier misleads least squares": examples.OUTLIER,
-        "a narrow gap": examples.NARROW_GAP,
+        "seven steps": examples.SEVEN_STEPS,
         "XOR": examples.XOR,
         "not separable, shown at step 2": examples.OVERLAP,
         "not separable, never stops": examples.NEVER_STOPS,
@@ -73,7 +73,7 @@ class HoKashyapScene(LinearScene[HoKashyapRun]):
             Ruler(self.history_axes, "x", "step k", most=6),
         )
         self.e_axes.axhline(0, color=style.GREY, lw=0.8)  # always halfway up
-        self.next_b, self.b, self.e_rising, self.e_resting = (
+        self.b, self.earlier_b, self.e_rising, self.e_resting = (
             self.moving(Bars(ax, colour))
             for ax in (self.b_axes, self.e_axes)
             for colour in (RISING, RESTING)
@@ -108,7 +108,7 @@ class HoKashyapScene(LinearScene[HoKashyapRun]):
         b, e = step.b.astype(float), words.shown_error(step).astype(float)
         self.space.draw(step.w)
         self.b.put(b)
-        self.next_b.put(b if last else raised_margins(b, e, float(number(run.settings["C"], "C"))))
+        self.earlier_b.put(run.step(max(k - 1, 1)).b.astype(float))
         self.e_rising.put(np.maximum(e, 0))
         self.e_resting.put(np.minimum(e, 0))
         steps = np.unique(np.geomspace(1, k, MOST_HISTORY).round().astype(int))

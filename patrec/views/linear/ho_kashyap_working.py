@@ -6,7 +6,7 @@ from patrec.data.numbers import is_exact, number
 from patrec.linear.discriminant import misplaced
 from patrec.linear.ho_kashyap import HoKashyapRun, Step
 from patrec.views import latex, markup
-from patrec.views.linear.formulas import NOISE, T, cleaned, discriminant, listed, proof, who_is_who
+from patrec.views.linear.formulas import NOISE, T, cleaned, discriminants, listed, proof, who_is_who
 from patrec.views.names import counted
 
 PINV = r"X^{\#}"
@@ -35,7 +35,7 @@ def _formulas(run: HoKashyapRun, k: int, most: int) -> list[tuple[str, str]]:
         (name, latex.equals(value, most=most))
         for name, value in (
             (rule if k > 1 else "b(1)", step.b),
-            (f"w({k}) = {PINV} b({k})", cleaned(step.w, run.data)),
+            (f"w({k}) = {PINV} b({k})", cleaned(step.w, run.data, float(step.b.max()))),
             (f"e({k}) = Xw({k}) - b({k})", shown_error(step)),
         )
     ]
@@ -57,15 +57,21 @@ def _outlook(run: HoKashyapRun, k: int) -> str:
 def _ending(run: HoKashyapRun) -> str:
     k, last = len(run.steps), run.steps[-1]
     if run.ending == "Xw > 0":
-        margins = latex.equals(last.b + shown_error(last), most=IN_CAPTION + 2)
+        margins = latex.equals(run.X @ last.w, most=IN_CAPTION + 2)
         return markup.paragraphs(
             f"$Xw({k})$ ${margins}$ is positive throughout, so $w({k})$ is a **solution**:",
-            f"${discriminant(last.w, run.data)}$",
+            *discriminants(last.w, run.data),
         )
     if run.ending == "e <= 0":
         return (
             rf"No component of $e({k})$ is positive and $e({k}) \ne 0$, so $b$ cannot move again:"
             f" the classes are **not linearly separable**. {proof(run.certificate)}"
+        )
+    if run.separable and len(misplaced(run.data, last.w)) == 0:
+        return markup.paragraphs(
+            f"The iteration was **cut off** at step {k:,}, before $e$ came within the tolerance."
+            f" But $Xw({k}) > 0$, so $w({k})$ is a solution already:",
+            *discriminants(last.w, run.data),
         )
     cause = (
         "because its numbers grow without bound"

@@ -10,7 +10,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 from patrec.data.sample_set import Samples
-from patrec.linear.discriminant import augmented, misplaced, sides
+from patrec.linear.discriminant import augmented, misplaced
 from patrec.views import style
 from patrec.views.geometry import boundary, common_part, hull, rectangle
 from patrec.views.names import feature_name
@@ -19,17 +19,6 @@ from patrec.views.sample_plot import SamplePlot, drawn_rows, flat, frame_samples
 CUBE = np.array(list(product((-1.0, 1.0), repeat=3)))
 EDGES = np.array([pair for pair in combinations(CUBE, 2) if (pair[0] != pair[1]).sum() == 1])
 CUBE_SIDES = augmented(np.vstack([np.eye(3), -np.eye(3)]))
-
-
-def wrong_rows(data: Samples, w: np.ndarray) -> np.ndarray:
-    """The samples that w, or one w for each class, does not put strictly in their own class."""
-    if w.ndim == 1:
-        return misplaced(data, w)
-    wrong = np.zeros(len(data), dtype=bool)
-    for own, rival in product(range(len(w)), repeat=2):
-        members = np.flatnonzero((data.targets == own) & (own != rival))
-        wrong[members] |= sides(data.values[members], w[own] - w[rival]) <= 0
-    return np.flatnonzero(wrong)
 
 
 class PatternSpace:
@@ -81,7 +70,7 @@ class PatternSpace:
             d = augmented(self.data.points) @ self._w
             self.positions = np.column_stack([d / (abs(d).max() or 1), self.heights])
         self.samples.put(self.positions, self.data.targets)
-        wrong = np.zeros(0, dtype=int) if w is None else wrong_rows(self.data, w)
+        wrong = np.zeros(0, dtype=int) if w is None else misplaced(self.data, w)
         self.wrong_count = len(wrong)
         self.wrong.set_data(*self.positions[np.intersect1d(wrong, drawn_rows(len(self.data)))].T)
         self.hulls.set_verts([])

@@ -8,7 +8,7 @@ from patrec.data.numbers import number
 from patrec.linear.increment import rivals
 from patrec.linear.perceptron import PerceptronRun, Step
 from patrec.views import latex, markup
-from patrec.views.linear.formulas import T, cleaned, discriminant, listed, who_is_who
+from patrec.views.linear.formulas import T, discriminants, listed, who_is_who
 from patrec.views.names import counted
 
 MOST_STEPS, STEPS_OF_A_LONG_RUN = 40, 16
@@ -28,9 +28,6 @@ class _Words:
 
     def equals(self, value: Any) -> str:
         return latex.equals(value, self.decimal, self.most)
-
-    def weights(self, w: np.ndarray) -> str:
-        return self.equals(cleaned(w, self.run.data))
 
     def times_C(self, term: str, count: int = 1) -> str:
         return latex.combination([count * self.C], [term], decimal=True)
@@ -60,23 +57,23 @@ class _Words:
                 for i in latex.shortened(len(wrong), 5)
             ]
             added = self.times_C(terms[0] if len(terms) == 1 else f"({' + '.join(terms)})")
-            return [f"$w({k + 1}) = w({k}) + {added}$ ${self.weights(step.w_next)}$"]
+            return [f"$w({k + 1}) = w({k}) + {added}$ ${self.equals(step.w_next)}$"]
         x = f"x_{{{step.sample}}}"
         if not self.many:
-            return [f"$w({k + 1}) = w({k}) + {self.times_C(x)}$ ${self.weights(step.w_next)}$"]
+            return [f"$w({k + 1}) = w({k}) + {self.times_C(x)}$ ${self.equals(step.w_next)}$"]
         own = self.run.data.targets[step.sample - 1]
         offenders = rivals(step.w, self.run.X[step.sample - 1], own)
         gain = self.times_C(x, len(offenders) if self.run.settings["balanced"] else 1)
         moves = {own: f"+ {gain}"} | dict.fromkeys(offenders, f"- {self.times_C(x)}")
         return [
-            f"$w_{{{i + 1}}}({k + 1}) = w_{{{i + 1}}}({k}) {move}$ ${self.weights(step.w_next[i])}$"
+            f"$w_{{{i + 1}}}({k + 1}) = w_{{{i + 1}}}({k}) {move}$ ${self.equals(step.w_next[i])}$"
             for i, move in sorted(moves.items())
         ]
 
     def state(self, k: int, w: np.ndarray) -> list[str]:
         if not self.many:
-            return [f"$w({k}) {self.weights(w)}$"]
-        return [f"$w_{{{i}}}({k}) {self.weights(row)}$" for i, row in enumerate(w, 1)]
+            return [f"$w({k}) {self.equals(w)}$"]
+        return [f"$w_{{{i}}}({k}) {self.equals(row)}$" for i, row in enumerate(w, 1)]
 
     def ending(self) -> list[str]:
         run = self.run
@@ -88,11 +85,9 @@ class _Words:
         if run.stop == "cycle":
             return [self._cycle()]
         clean = f"{len(run.data):,} samples in a row" if self.many else "A whole pass"
-        names = [f"d_{{{i + 1}}}" for i in range(len(run.w))] if self.many else ["d"]
-        rows = zip(names, np.atleast_2d(run.w), strict=True)
         return [
             f"{clean} needed no correction, so this is a **solution**:",
-            *(f"${discriminant(w, run.data, name)}$" for name, w in rows),
+            *discriminants(run.w, run.data),
         ]
 
     def _cycle(self) -> str:

@@ -47,8 +47,7 @@ def test_ho_kashyap_draws_each_step(name):
         assert np.allclose(scene.e_resting.heights, np.minimum(e, 0))
         assert scene.space.wrong_count == (run.X @ step.w <= 0).sum()
         assert np.isclose(scene.history.get_ydata()[-1], np.linalg.norm(e))
-        if k < scene.length:
-            assert np.allclose(scene.next_b.heights, run.step(k + 1).b.astype(float))
+        assert np.allclose(scene.earlier_b.heights, run.step(max(k - 1, 1)).b.astype(float))
         if scene.space.n == 2:
             for ends in scene.space.lines.get_segments():
                 assert np.allclose(ends @ step.w[:2].astype(float), -float(step.w[2]))
@@ -155,7 +154,18 @@ def test_points_can_be_dragged_added_relabelled_and_deleted():
     assert other.run is run
     explorer.controls["example"].value = "XOR"
     explorer.controls["example"].value = "your samples"
-    assert explorer.run.data is run.data
+    assert explorer.run.data.notation() == "ω1: {(-1 -1)T}  ω2: {(1 0)T, (1 1)T, (2 0.5)T}"
+
+
+def test_a_long_run_is_cut_short_only_during_a_drag():
+    explorer = patrec.explore(patrec.ho_kashyap("ω1: {3, 150} ω2: {1, 2}"))
+    pointer(explorer, "down", (150, 0))
+    pointer(explorer, "move", (160, 0))
+    assert explorer.run.stop == "step limit"
+    assert "max_steps=1000" in explorer.player.show["code"]
+    pointer(explorer, "up", (160, 0))
+    assert explorer.run.stop == "solved"
+    assert "max_steps" not in explorer.player.show["code"]
 
 
 def test_a_drag_turns_three_dimensions():

@@ -6,36 +6,53 @@ from collections.abc import Iterable
 from patrec.data.sample_set import Samples
 from patrec.homework.feedback import Outcome
 from patrec.homework.grammar import Unreadable
-from patrec.homework.statements import Piece, lines_of, statements_in
+from patrec.homework.statements import Piece, Statement, lines_of, statements_in
 from patrec.homework.values import canonical
 from patrec.views import latex, markup
 from patrec.views.names import class_name
 
 MOST_PARTS = 40
 _DENIAL = re.compile(r"(?:\bnot|不是) *(?:[-(（\[\d]|[wd]\b)|≠|!=")
+# What may stand beside an answer: a count, a class, a setting, or an equation of the boundary.
+_BESIDE = re.compile(r"\d+|(?:ω|omega)\d|[kNCα]|alpha|\|?[xy]\d*\|?")
+
+
+def statements_of(text: str) -> list[Statement]:
+    if denial := _DENIAL.search(text):
+        raise Unreadable(denial.start(), "say what the answer is, not what it is not")
+    found = [statement for _, line in lines_of(text) for statement in statements_in(line)]
+    if len(found) > MOST_PARTS:
+        raise Unreadable(found[MOST_PARTS].sides[0].offset, "the answer has too many parts")
+    return found
 
 
 def final_statements(text: str, label: re.Pattern[str]) -> list[tuple[re.Match[str], Piece]]:
     """Each value in an answer, with the match of its label. `label` must match '' too."""
-    found, bare = [], label.fullmatch("")
-    assert bare
-    if denial := _DENIAL.search(text):
-        raise Unreadable(denial.start(), "say what the answer is, not what it is not")
-    for _, line in lines_of(text):
-        for statement in statements_in(line):
-            sides = statement.sides
-            if len(sides) > 1 and sides[-1].text == "0" and re.search(r"x[_\d]", sides[-2].text):
-                sides = sides[:-1]  # the boundary, d(x) = 0
-            named = label.fullmatch(statement.label) if len(sides) > 1 else bare
-            if len(sides) == 1 and label.fullmatch(statement.label):
-                continue  # a name in a sentence
-            if not named:
-                raise Unreadable(sides[0].offset, "this is not the name of an answer")
-            only_named = len(sides) > 2 and label.fullmatch(canonical(sides[-1].text))
-            found.append((named, sides[-2] if only_named and sides[-1].text else sides[-1]))
-    if len(found) > MOST_PARTS:
-        raise Unreadable(found[MOST_PARTS][1].offset, "the answer has too many parts")
+    statements = [s for s in statements_of(text) if s.sides[1:] or not label.fullmatch(s.label)]
+    statements = [s for s in statements if not _BESIDE.fullmatch(s.label)] or statements
+    found = []
+    for statement in statements:
+        sides = statement.sides
+        if len(sides) > 1 and sides[-1].text == "0" and re.search(r"x[_\d]", sides[-2].text):
+            sides = sides[:-1]  # the boundary, d(x) = 0
+        if len(sides) > 2 and sides[-1].text and label.fullmatch(canonical(sides[-1].text)):
+            sides = sides[:-1]  # another name for it
+        named = label.fullmatch(statement.label if len(sides) > 1 else "")
+        if not named:
+            raise Unreadable(sides[0].offset, "this is not the name of an answer")
+        if len(sides) == 1 and len(statements) > 1 and not _is_vector(sides[0]):
+            raise Unreadable(sides[0].offset, "put a name before this, as in d(x) = …")
+        found.append((named, sides[-1]))
     return found
+
+
+def _is_vector(piece: Piece) -> bool:
+    return bool(re.fullmatch(r"[(\[][-+\d./,; ]+[)\]]\^?T?", piece.text))
+
+
+def gives_a_value(text: str) -> bool:
+    """Whether there is more than a verdict, so that words like 'cycle' are only commentary."""
+    return bool(re.search(r"[=＝]", text))
 
 
 def worst(outcomes: Iterable[Outcome]) -> Outcome:

@@ -1,13 +1,15 @@
 """`patrec.check`: judge an answer and its working against a run."""
 
+import re
 from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
+from patrec.data.typed import plain
 from patrec.errors import InputError
 from patrec.homework.feedback import Feedback, Line, Outcome
 from patrec.homework.grammar import Unreadable
-from patrec.homework.judge import FROM_ZERO, Judge, pointed_at
+from patrec.homework.judge import Judge, pointed_at
 from patrec.homework.plain_keys import PlainJudge
 from patrec.run import Run
 
@@ -50,7 +52,7 @@ def judge_class(run: Any) -> type[Judge]:
 
 
 def _best_reader(run: Any, working: str) -> Judge:
-    """The judge that has read the working, by the course's conventions or by better-fitting ones."""
+    """The judge that has read the working, by the course's conventions or others that fit."""
     kind = judge_class(run)
     best = kind(run)
     if len(working) > LONGEST_WORKING:
@@ -58,19 +60,18 @@ def _best_reader(run: Any, working: str) -> Judge:
         best.lines.append(Line("unreadable", cause, number=1))
         return best
     effort = best.read(working)
-    for convention, evidence in kind.CONVENTIONS.items():
-        if (
-            effort < 0
-            or not best.count("slip")
-            or (convention == FROM_ZERO and "(0)" not in working)
-        ):
-            continue
-        other = kind(run, [*best.conventions, convention])
-        if (effort := other.read(working, effort)) < 0:
-            break
-        gain = other.count("right") - best.count("right")
-        if other.count("slip") < best.count("slip") and gain >= evidence:
-            best = other
+    for convention, (evidence, sign) in kind.CONVENTIONS.items():
+        slips, right = best.count("slip"), best.count("right")
+        doubtful = slips + best.count("follows")
+        if effort > 0 and slips and doubtful >= evidence and re.search(sign, plain(working)):
+            other = kind(run, [*best.conventions, convention])
+            effort = other.read(working, effort, most_slips=slips - 1)
+            if (
+                effort > 0
+                and other.count("slip") < slips
+                and other.count("right") >= right + evidence
+            ):
+                best = other
     return best
 
 

@@ -94,6 +94,19 @@ class CorrectionJudge(Judge):
             return [self.truth(k)]
         return self.advanced(self.own.get(start) or [self.truth(1)], start, k)
 
+    def step_meant(self, typed: Typed) -> int:
+        """The step of a state with no number: the next that it fits, or else the next change."""
+        start = max(self.own, default=1)
+        held, changed = self.beliefs(start), 0
+        made = held[0].made
+        for k in range(start, start + min(4 * len(self.order), LONGEST_GAP)):
+            if any(typed.agrees(belief.state) for belief in (*held, self.truth(k))):
+                return k
+            changed = changed or k * (held[0].made > made)
+            held = self.advanced(held, k, k + 1)
+        end = len(self.run.steps) + 1
+        return end if typed.agrees(self.truth(end).state) else changed or start
+
     def _rows(self) -> np.ndarray:
         return self.beliefs(max(self.own, default=1))[0].rows
 

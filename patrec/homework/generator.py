@@ -72,8 +72,10 @@ def _hermite(random: Random, _separable: bool) -> Any:
 
 
 def _gaussian(random: Random, _separable: bool) -> Any:
-    run = patrec.potential(_drawn(random, (2, 2), range(-1, 2)), patrec.Gaussian(1), max_steps=10)
-    fits = run.stop == "solved" and len(run.corrections) == 4
+    """Four corrections among six samples, so that the answers differ in which samples they use."""
+    sizes = [(2, 4), (3, 3), (4, 2)][int(3 * random.random())]
+    run = patrec.potential(_drawn(random, sizes, range(-1, 2)), patrec.Gaussian(1), max_steps=15)
+    fits = run.stop == "solved" and len(run.corrections) == 4 and len(run.steps) >= 12
     return run.rerun(max_steps=None) if fits else None
 
 

@@ -30,7 +30,7 @@ _HEADING = re.compile(r"(?i:(?:at |for |if |node |branch )*|对于|节点|结点
 RULES = {
     "gini": r"$\mathrm{Gini} = 1 - \sum p^2$, over the shares $p$ of the classes at the node.",
     "entropy": r"$H = -\sum p \log_2 p$, over the shares $p$ of the classes at the node.",
-    "after": "Count the classes in each branch, and weight its impurity by its share of the samples.",
+    "after": "Weight the impurity of each branch by its share of the samples, and add.",
     "gain": "The gain is the node's impurity less the weighted impurity of its branches.",
     "information": "The split information is the entropy of the branches' sizes.",
     "ratio": "The gain ratio is the information gain over the split information.",
@@ -42,7 +42,7 @@ Reading = tuple[Quantity, np.ndarray, Rule | None]  # with the samples of its no
 class GreedyJudge(TreeJudge):
     labels = "Gini(n1), H(n1), After(x1 <= 2.5), Gain(Outlook), Gain(n2, x1 <= 2.5)"
     vocabulary = VOCABULARY
-    CONVENTIONS: ClassVar = {NATURAL: 1}
+    CONVENTIONS: ClassVar = {NATURAL: (1, "")}
 
     def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
         super().__init__(run, conventions)
@@ -53,6 +53,7 @@ class GreedyJudge(TreeJudge):
         self.columns = Columns(run.data)
         self.places = [self.names.mask(node) for node in list(run.tree.tests)[:MOST_NODES]]
         self.here = self.names.mask(0)  # the samples of the node that is being worked on
+        self.subject: Reference | None = None  # what the last heading named
         self.scored: dict[tuple[bytes, bool], list[Any]] = {}
         self.tested: set[tuple[bytes, int]] = set()  # nodes, and the features scored there
 
@@ -64,17 +65,24 @@ class GreedyJudge(TreeJudge):
             raise Unreadable(first.offset, str(error)) from None
         if reference is None:
             return self._condition(statement)
+        is_bare = not first.text.endswith((")", "]"))
+        if is_bare and self.subject:
+            reference = self.subject._replace(kind=reference.kind)
         piece = statement.sides[-1]
         typed = piece.number()
         readings = self._readings(reference, typed)
         if not readings:
-            raise Unreadable(first.offset, "this splits no samples here, or names none")
+            raise Unreadable(
+                first.offset, "name a split of this node's samples in brackets after this"
+            )
         line = Line("slip", f"{markup.text(first.text)} $= {piece.latex(False)}$")
         right = [r for r in readings if typed.agrees(self.ledger.true(r[0]))]
         fitting = right or [
             r for r in readings if any(map(typed.agrees, self.ledger.ways_to(r[0], typed)))
         ]
         line.mark = "right" if right else "follows" if fitting else "slip"
+        if is_bare and not (fitting or self.subject) and self.ledger.written:
+            raise Unreadable(first.offset, "name the node or the split in brackets after this")
         quantity, place, rule = (fitting or readings)[0]
         if line.mark == "slip":
             line.hint = RULES[quantity.measure if quantity.kind == "impurity" else quantity.kind]
@@ -85,8 +93,11 @@ class GreedyJudge(TreeJudge):
             line.mistake = mistakes.UNWEIGHTED * any(map(typed.agrees, unweighted))
         self.ledger.written[quantity] = float(typed.value)
         nodes = [i for i, mask in enumerate(self.places, 1) if (mask == place).all()]
+        nodes = [k for k in nodes if k <= len(self.run.steps)]
         line.step = nodes[0] if nodes else None
-        line.read += f" at n{line.step}" * bool(nodes and rule and line.step != 1)
+        line.read += f" at n{line.step}" * bool(
+            nodes and rule and nodes[0] > 1 and reference.node is None
+        )
         if rule:
             self.here = place
             self.tested.add((place.tobytes(), rule.features[0]))
@@ -96,17 +107,18 @@ class GreedyJudge(TreeJudge):
         return line
 
     def heading(self, text: str) -> None:
-        """'Outlook = Sunny:' or 'Node n2:' leads to the lines about that node."""
-        if found := _HEADING.fullmatch(text.strip()):
+        """'Outlook = Sunny:' or 'Node n2:' says what the next statements are about."""
+        if found := _HEADING.match(text.strip()):
+            self.subject = None
             with suppress(InputError):
-                reference = self.names.reference(f"H({found[1]})")
+                self.subject = reference = self.names.reference(f"H({found[1]})")
                 assert reference
-                starts = (
-                    [self.here | True, self.here] if reference.node is None else [reference.node]
-                )
+                starts = [self.here | True, self.here]
+                starts = starts if reference.node is None else [reference.node]
                 masks = (self.names.within(start, reference.conditions) for start in starts)
                 known = (mask for mask in masks if any((mask == m).all() for m in self.places))
-                self.here = next(known, self.here)
+                if reference.feature is None and ("(" in text or text.rstrip().endswith(":")):
+                    self.here = next(known, self.here)
 
     def _condition(self, statement: Statement) -> Line | None:
         text = " = ".join(side.text for side in statement.sides)
@@ -134,7 +146,9 @@ class GreedyJudge(TreeJudge):
             return found
         count = len(self.run.steps)
         strayed = self.count("slip") or any(len(step.ties) > 1 for step in self.run.steps[:3])
-        if named is not None:  # the student's own tree may have other nodes under these names
+        if named is not None and not named.any():  # a node that the run's tree does not have
+            others = self.places[1:] or [root]
+        elif named is not None:  # the student's own tree may have other nodes under these names
             others = self.places[count:] if strayed and not named.all() else []
         elif self._may_have_moved(found, typed):
             others = self.places if strayed or narrowed else self.places[:count]

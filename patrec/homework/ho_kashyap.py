@@ -48,7 +48,7 @@ QUANTITIES = {
 class HoKashyapJudge(LinearJudge):
     labels = "X, X#, b(1), w(1), Xw(1), e(1)"
     vocabulary = "pinv"
-    CONVENTIONS: ClassVar = {ONE_FIRST: 1, FROM_ZERO: 1}
+    CONVENTIONS: ClassVar = {ONE_FIRST: (1, ""), FROM_ZERO: (1, r"\(0\)|[bwe]_?0")}
 
     def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
         super().__init__(run, conventions)
@@ -87,7 +87,7 @@ class HoKashyapJudge(LinearJudge):
         if name == "X" or untouched or (name, k) == ("b", 1) or k - latest > LONGEST_GAP:
             yield from [truth] if (truth := self.truth(name, k)) is not None else []
             return
-        formulas: list[tuple[Any, ...]] = {
+        usual: dict[str, list[tuple[Any, ...]]] = {
             "XT": [(np.transpose, ("X", 0))],
             "XTX": [(lambda X: X.T @ X, ("X", 0))],
             "inverse": [(np.linalg.pinv, ("XTX", 0))],
@@ -99,7 +99,8 @@ class HoKashyapJudge(LinearJudge):
             "Xw": [(np.matmul, ("X", 0), ("w", k))],
             "e": [(np.subtract, ("Xw", k), ("b", k))],
             "w": [(np.matmul, ("X#", 0), ("b", k))],
-        }[name]
+        }
+        formulas = usual[name]
         if name == "e+|e|" and ("|e|", k) in self.written:
             formulas.insert(0, (np.add, ("e", k), ("|e|", k)))
         if name == "w" and k > 1:
@@ -134,7 +135,7 @@ class HoKashyapJudge(LinearJudge):
 
     def _judge(self, name: str, k: int, typed: Typed, line: Line, tex: str) -> None:
         truth, own = self.truth(name, k), list(self.following(name, k))
-        known = own + [truth] * (truth is not None)
+        known = own if truth is None else [*own, truth]
         if known and np.ndim(typed.value) == 0 and (typed.value == 0 or name == "b"):
             typed = Typed(np.full(known[0].shape, typed.value), typed.slack)
         fitting = list(filter(typed.agrees, known))

@@ -37,8 +37,9 @@ class Judge(ABC):
     vocabulary = ""  # matches the words that are names here, and not prose
     labels = ""  # examples, for the message about an unknown label
     answer_rows = 1  # the height of the form's box for the answer
-    # Other books' conventions, each with the number of lines that must speak for it.
-    CONVENTIONS: ClassVar[dict[str, int]] = {}
+    # Other books' conventions, each with the number of lines that must speak for it and a
+    # pattern that the working must hold.
+    CONVENTIONS: ClassVar[dict[str, tuple[int, str]]] = {}
 
     def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
         self.run, self.conventions = run, tuple(conventions)
@@ -66,7 +67,7 @@ class Judge(ABC):
         return 0
 
     def next_labels(self) -> list[str]:
-        """What could be written next. It depends on the student's lines and not on the run's end."""
+        """What could be written next. It never shows where the run ends."""
         return []
 
     def shown(self) -> float:
@@ -76,8 +77,8 @@ class Judge(ABC):
     def count(self, mark: str) -> int:
         return sum(line.mark == mark for line in self.lines)
 
-    def read(self, working: str, effort: float = EFFORT) -> float:
-        """Judge the lines until they end or the effort is spent. Returns what is left of it."""
+    def read(self, working: str, effort: float = EFFORT, most_slips: float = inf) -> float:
+        """Judge the lines until they end or a limit is passed. Returns the effort that is left."""
         self.effort = effort
         for number, piece in lines_of(working):
             try:
@@ -92,6 +93,9 @@ class Judge(ABC):
             for line in [line for line in judged if line] or [remark(piece.text)]:
                 line.number = number
                 self.lines.append(line)
+                most_slips -= line.mark == "slip"
+            if most_slips < 0:
+                break
         left, self.effort = self.effort, inf
         return left
 

@@ -11,7 +11,7 @@ import numpy as np
 import patrec
 from patrec.data.numbers import fractions
 from patrec.homework import mistakes
-from patrec.homework.answers import final_statements, named_sample, worst
+from patrec.homework.answers import final_statements, gives_a_value, named_sample, worst
 from patrec.homework.feedback import Outcome
 from patrec.homework.grammar import Unreadable
 from patrec.homework.judge import ONE_FIRST, Judge, equals, snapped
@@ -44,6 +44,8 @@ class LinearJudge(Judge):
 
     def answer(self, text: str) -> Outcome:
         run, verdict = self.run, verdict_in(text)
+        if verdict == "cycle" and run.stop == "solved" and gives_a_value(text):
+            verdict = None
         if verdict in ("not separable", "cycle"):
             return self._without_weights(verdict)
         try:

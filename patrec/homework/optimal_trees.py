@@ -47,7 +47,7 @@ class OptimalJudge(TreeJudge):
             return None
         name, numbers = found[1].lower(), sorted(set(map(int, re.findall(r"\d+", found[2] or ""))))
         if N > MOST_SAMPLES or not all(1 <= i <= N for i in numbers):
-            cause = f"samples are numbered from 1 to {N}, and such lines are checked for up to {MOST_SAMPLES}"
+            cause = f"the samples are 1 to {N}; such lines are checked for up to {MOST_SAMPLES}"
             raise Unreadable(first.offset, cause)
         table, piece = programme(self.run, name), statement.sides[-1]
         S, typed = sum(1 << (i - 1) for i in numbers) or table.sets.all, piece.number()

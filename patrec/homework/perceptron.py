@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import lru_cache, reduce
 from typing import Any, ClassVar
 
 import numpy as np
@@ -27,12 +28,18 @@ BY_CORRECTIONS = "You number $w$ by corrections, as some books do; the course co
 _WEIGHTS = re.compile(r"[wW](\d{0,3})\((\d{1,6})\)T?")
 _TEST = re.compile(r"[wW](\d{0,3})(?:T\((\d{1,6})\)|\((\d{1,6})\)T?)[xX]\(?(\d{0,6})\)?")
 _D = re.compile(r"(?:d(\d{0,3})|Xw)\((\d{1,6})\)")
+_UNNUMBERED = re.compile(r"(?:d(?=\d)|w(?=\d*Tx))(\d{0,3})T?\(?x(\d{1,6})\)?")
 _T = r"^{\mathsf{T}}"
 
 
 class PerceptronJudge(CorrectionJudge, LinearJudge):
     labels = "w(2), w(2)T x2 or, with many classes, w1(2) and d1(2)"
-    CONVENTIONS: ClassVar = {ONE_FIRST: 1, FROM_ZERO: 1, SUBTRACTING: 2, BY_CORRECTIONS: 2}
+    CONVENTIONS: ClassVar = {
+        ONE_FIRST: (1, ""),
+        FROM_ZERO: (1, r"\(0\)|w_?0"),
+        SUBTRACTING: (2, "[xX]"),
+        BY_CORRECTIONS: (2, ""),
+    }
 
     def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
         super().__init__(run, conventions)
@@ -77,7 +84,7 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
             return class_increment(W, x, own, self.C, self.run.settings["balanced"]) - W
         tests = zip(belief.rows, value, strict=True) if self.batch else [(x, value)]
         stand_ins = ((np.sign(test) * x, x) for x, test in tests)
-        return sum(fixed_increment(w, x, self.C) - w for w, x in stand_ins)
+        return reduce(np.add, (fixed_increment(w, x, self.C) - w for w, x in stand_ins))
 
     def misread(self, belief: Belief) -> Iterator[tuple[str, Belief]]:
         if not self.many:
@@ -100,14 +107,15 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
     def statement(self, statement: Statement) -> Line | None:
         label = self._spelled_out(statement.label)
         if label in ("w", "W") and not self.many:
-            return self._weights_line(statement, "", self._step_meant(statement))
+            k = self.step_meant(statement.result().value(names=self._named))
+            return self._weights_line(statement, "", k - self.from_zero)
         if found := _WEIGHTS.fullmatch(label):
             return self._weights_line(statement, found[1], int(found[2]))
         if found := _TEST.fullmatch(label):
             return self._test_line(statement, found[1], int(found[2] or found[3]), found[4])
         if found := _D.fullmatch(label):
             return self._test_line(statement, found[1] or "", int(found[2]), "")
-        if found := re.fullmatch(r"(?:d|w(?=\d*Tx))(\d{0,3})T?\(?x(\d{1,6})\)?", label):
+        if found := _UNNUMBERED.fullmatch(label):
             k = self.step_presenting(self.row_named(int(found[2])), max(self.own, default=1))
             return self._test_line(statement, found[1], k - self.from_zero, found[2])
         if found := re.fullmatch(r"X|[xX](\d{1,6})T?", label):
@@ -117,17 +125,6 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
     def _spelled_out(self, name: str) -> str:
         """With two classes, w3 is w(3)."""
         return name if self.many else re.sub(r"^w(\d{1,6})(?![\d(])", r"w(\1)", name)
-
-    def _step_meant(self, statement: Statement) -> int:
-        """The step of a w that has no number: the next at which it fits, or else the next change."""
-        typed, start = statement.result().value(names=self._named), max(self.own, default=1)
-        steps = range(start, start + min(4 * len(self.order), LONGEST_GAP))
-        held = {k: self.beliefs(k)[0] for k in steps}
-        fitting = (
-            k for k in steps if typed.agrees(held[k].state) or typed.agrees(self.truth(k).state)
-        )
-        changed = (k for k in steps if held[k].made > held[start].made)
-        return next(fitting, next(changed, start)) - self.from_zero
 
     def _step(self, written: int) -> int:
         k = max(1, written + self.from_zero)
@@ -145,8 +142,8 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
     def _named(self, name: str, _in_norm: bool) -> Any:
         if found := _WEIGHTS.fullmatch(self._spelled_out(name)):
             state = self.beliefs(self._step(int(found[2])))[0].state
-            rows = dict(enumerate(state, 1)) if self.many else {}
-            return rows.get(int(found[1])) if found[1] else state
+            by_class = dict(enumerate(state, 1)) if self.many else {}
+            return by_class.get(int(found[1])) if found[1] else state
         if found := re.fullmatch(r"[xX](\d+)", name):
             rows = self.unsigned if SUBTRACTING in self.conventions else self._rows()
             return rows[self.row_named(int(found[1]))]
@@ -181,7 +178,9 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
             return f"Add $C$ times the sum of all the rows with $w{_T}x \\le 0$."
         presented = f"Step {k - 1} presents $x_{{{self.presented(k - 1) + 1}}}$."
         if self.many:
-            return f"{presented} Each rival with $d$ at least as large loses $Cx$; its own class gains."
+            return (
+                f"{presented} Each rival with $d$ as large or larger loses $Cx$; its class gains."
+            )
         return f"{presented} If $w{_T}x \\le 0$, add $Cx$; otherwise $w$ stays as it is."
 
     def _test_line(self, statement: Statement, index: str, written: int, sample: str) -> Line:
@@ -248,14 +247,27 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
         return [np.roll(w, -self.turn, axis=-1) for w in self.own_states()]
 
     def mistaken_answers(self) -> Iterator[tuple[str, np.ndarray]]:
-        early = [self.truth(k + 1).state for k in self.run.corrections[:LONGEST_GAP]]
-        found = [(mistakes.STOPPED_EARLY, w) for w in early]
-        for name in (mistakes.ZERO_PASSES, mistakes.NOT_NEGATED, mistakes.EVERY_RIVAL):
-            for first in (1, 2):  # from w = 0, even a student who lets 0 pass makes one correction
-                belief = self.truth(first)
-                for k in range(first, LONGEST_GAP):
-                    i = self.presented(k)
-                    belief = dict(self.mistaken(belief, i)).get(name) or self.after(belief, i)
-                if not np.array_equal(belief.state, self.truth(LONGEST_GAP).state):
-                    found.insert(0, (name, belief.state))
-        return ((name, np.roll(w, -self.turn, axis=-1)) for name, w in found)
+        return iter(_habits(self.run))
+
+
+@lru_cache(maxsize=16)
+def _habits(run: Any) -> list[tuple[str, np.ndarray]]:
+    """Where the run ends if a usual mistake is made every time, or if it is stopped early."""
+    judge, found = PerceptronJudge(run), []
+    end = min(len(run.steps) + len(run.data), LONGEST_GAP)
+    for name in (
+        mistakes.EVERY_RIVAL if judge.many else mistakes.NOT_NEGATED,
+        mistakes.ZERO_PASSES,
+    ):
+        for first in (1, 2):  # from w = 0, even a student who lets 0 pass may correct once
+            belief, changed = judge.truth(first), first
+            for k in range(first, end):
+                before, i = belief, judge.presented(k)
+                belief = dict(judge.mistaken(belief, i)).get(name) or judge.after(belief, i)
+                changed = k if belief.made > before.made else changed
+                if k - changed >= len(run.data):
+                    break
+            if not np.array_equal(belief.state, judge.truth(end).state):
+                found.append((name, belief.state))
+    early = (judge.truth(k + 1).state for k in run.corrections[:LONGEST_GAP])
+    return found + [(mistakes.STOPPED_EARLY, w) for w in early]

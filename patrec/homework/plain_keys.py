@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from patrec.errors import InputError, quoted
+from patrec.homework.answers import statements_of
 from patrec.homework.feedback import Outcome
 from patrec.homework.grammar import Unreadable
 from patrec.homework.judge import Judge
-from patrec.homework.statements import Piece, lines_of, statements_in
+from patrec.homework.statements import Piece
 from patrec.homework.verdicts import verdict_in, yes_or_no
 
 _FORMS = {
@@ -47,7 +48,7 @@ class PlainJudge(Judge):
     def answer_form(self) -> str:
         return _FORMS[self.kind]
 
-    def read(self, working: str, effort: float = 0) -> float:
+    def read(self, working: str, effort: float = 0, most_slips: float = 0) -> float:
         """Only a run has working."""
         return effort
 
@@ -88,7 +89,7 @@ class PlainJudge(Judge):
 
 
 def _only_value(text: str) -> Piece:
-    statements = [one for _, line in lines_of(text) for one in statements_in(line)]
+    statements = statements_of(text)
     if not statements:
         raise Unreadable(0, "there is no number or formula here")
     if len(statements) > 1 or statements[0].compared:

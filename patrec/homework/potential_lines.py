@@ -21,6 +21,7 @@ from patrec.potentials.rule import correction
 
 MOST_SAMPLES, PROBES = 500, 40
 BY_CORRECTIONS = "You number $K$ by corrections, as some books do; the course counts every step."
+FROM_ONE = "You start from $K_1 = 0$, as some books do; the course starts from $K_0$."
 
 ARGUMENT = r"\((?:x|x1,x2(?:,x3)?)\)"
 STATE = re.compile(rf"K(\d{{1,6}})(?:{ARGUMENT})?")
@@ -48,7 +49,7 @@ class PotentialLines(CorrectionJudge):
     """The state before step k is K_{k−1}."""
 
     labels = "K0(x1), r1, K1(x), K(x, x1)"
-    CONVENTIONS: ClassVar = {BY_CORRECTIONS: 2}
+    CONVENTIONS: ClassVar = {BY_CORRECTIONS: (2, ""), FROM_ONE: (2, r"(?s)^(?!.*K[_{]*0)")}
 
     def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
         super().__init__(run, conventions)
@@ -95,7 +96,12 @@ class PotentialLines(CorrectionJudge):
         """The step that starts from K_written."""
         if BY_CORRECTIONS in self.conventions and written:
             return self.run.corrections[:written][-1] + 1
-        return written + 1
+        return max(written, 1) if FROM_ONE in self.conventions else written + 1
+
+    def _written(self, k: int) -> int:
+        if BY_CORRECTIONS in self.conventions:
+            return self.truth(k).made
+        return k if FROM_ONE in self.conventions else k - 1
 
     def _named(self, at: Any) -> Any:
         """The names that a formula may use, with their values at the points `at`."""
@@ -129,13 +135,17 @@ class PotentialLines(CorrectionJudge):
         if found := re.fullmatch(r"r\(?(\d{0,6})\)?", label):
             return self._r_line(statement, int(found[1] or self.next_step) or 1)
         if re.fullmatch(rf"[dK]{ARGUMENT}", label):
-            return self._last_line(statement)
+            k = self.step_meant(self._function(statement.result(False)))
+            return self._state_line(statement, self._written(k))
+        if found := re.fullmatch(r"K\(?x(\d{1,6})\)?", label):
+            k = self.step_presenting(self.row_named(int(found[1])), self.next_step + self.tested)
+            return self._value_line(statement, self._written(k), int(found[1]))
         return None
 
     def _value_line(self, statement: Statement, written: int, sample: int) -> Line:
         k, piece = self._before(written), statement.result(False)
         i = self.row_named(sample)
-        typed, name = piece.number(self._named(i)), subscripted(statement.label)
+        typed, name = piece.number(self._named(i)), f"K_{{{written}}}(x_{{{sample}}})"
         hint = f"Put the coordinates of sample {i + 1} into your $K_{{{written}}}(x)$."
         line = Line("right", f"${name} = {piece.latex(False)}$", hint, step=k)
         counted = self.presented(k)  # in another order, the running count is another sample
@@ -168,14 +178,6 @@ class PotentialLines(CorrectionJudge):
                 f"K_{{{written - 1}}}(x){change}$" if written else "0$"
             )
         self.next_step, self.tested = k, False
-        return line
-
-    def _last_line(self, statement: Statement) -> Line:
-        piece = statement.result(False)
-        typed = self._function(piece)
-        line = Line("right", f"$d(x) = {piece.latex(False)}$", "$d(x)$ is the last $K(x)$.")
-        if not typed.agrees(self.truth(len(self.run.steps) + 1).state):
-            line.mark = "follows" if any(map(typed.agrees, self.own_states())) else "slip"
         return line
 
     def _hill_line(self, statement: Statement, at: str, centre: int) -> Line:

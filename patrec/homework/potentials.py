@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from patrec.homework import mistakes
-from patrec.homework.answers import final_statements, named_sample, worst
+from patrec.homework.answers import final_statements, gives_a_value, named_sample, worst
 from patrec.homework.corrections import LONGEST_GAP
 from patrec.homework.feedback import Outcome
 from patrec.homework.grammar import Unreadable
@@ -26,6 +26,8 @@ class PotentialJudge(PotentialLines):
 
     def answer(self, text: str) -> Outcome:
         run, verdict = self.run, verdict_in(text)
+        if run.stop == "solved" and gives_a_value(text):
+            verdict = None  # 'not linearly separable' may well be true
         if verdict in ("not separable", "cycle"):
             if run.stop == "not separable" or (run.stop != "solved" and verdict == "cycle"):
                 return Outcome("correct", "With this potential the run never ends.")

@@ -18,7 +18,7 @@ _DECORATION = re.compile(
     r"|&(?= *=)|\\\\(?= *(?:\n|$))|(?:np\.)?array(?=\()"
 )
 _NUMBERING = re.compile(r" *(?:\(?\d{1,3}[.):] +(?=[^\W\d])|[*•] +)?")
-_MATHEMATICS = r"exp|sin[ch]?|cosh?|sqrt|ln|log|abs|pi|alpha|plus|minus|times|over|[xwXTCc]+|db"
+_MATHEMATICS = r"exp|sin[ch]?|cosh?|sqrt|ln|log|abs|pi|alpha|plus|minus|times|over|[xywXTCc]+|db"
 _WORD = r"(?<![\w\\^])(?!(?i:{})\b)(?:[A-Za-z][a-z]+|[A-Z]{{2,}}|a(?= [a-z]{{2}}))(?![\w(])"
 _CHINESE = r"[\u3400-\u9fff]"
 _COMPARISON = r"<=|>=|!=|[<>≤≥≠⩽⩾≦≧∈]|\\(?:[lgn]eq?|in)(?![a-z])"
@@ -159,7 +159,8 @@ def _marks(vocabulary: str) -> re.Pattern[str]:
     word = _WORD.format(_MATHEMATICS)
     return re.compile(
         rf"(?P<name>(?<![A-Za-z])(?i:{vocabulary or '(?!)'})(?![a-z]))"
-        rf"|(?P<aside>(?<= )\( *(?:{word}|{_CHINESE})[^()=]*\)(?! *[=≈])|\({_CHINESE}+\)(?! *[=≈]))"
+        rf"|(?P<aside>(?<= )\( *(?:\d+ +)?(?:{word}|{_CHINESE})[^()=]*\)(?! *[=≈])"
+        rf"|\({_CHINESE}+\)(?! *[=≈]))"
         r"|(?P<open>[(\[{]|\\begin)|(?P<close>[)\]}]|\\end)"
         rf"|(?P<prose>第 *\d+ *(?={_CHINESE})|{_CHINESE}|(?i:step|pass|round|iteration) *\d+|{word}"
         r"|[=-]{1,3}>|[→⇒⟹∴∵:✓✔√](?![\d(])|:|\\(?:Rightarrow|implies|to)\b|\.(?=\s*$|\s+[A-Za-z])"

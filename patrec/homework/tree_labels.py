@@ -14,7 +14,7 @@ from patrec.trees.tree import Tree
 KINDS = {
     "ratio": r"gain[ _]?ratio|g_?r|(?:信息)?增益[率比]",
     "information": r"split[ _]?info(?:rmation)?|iv|h_?a|固有值",
-    "gain": r"(?:info(?:rmation)?[ _]?|gini[ _]?)?gain|ig|g|(?:Δ|delta ?)(?:gini|h|i)|(?:信息)?增益",
+    "gain": r"(?:info(?:rmation)?|gini)?[ _]?gain|ig|g|(?:Δ|delta ?)(?:gini|h|i)|(?:信息)?增益",
     "after": r"after|remaining|remainder|gini[ _]?index|条件熵",
     "gini": r"gini|基尼(?:指数|系数|值)?",
     "entropy": r"entropy|ent|info|h|(?:信息|经验)?熵",
@@ -36,10 +36,14 @@ class Labels:
     def __init__(self, tree: Tree) -> None:
         self.tree, self.data = tree, tree.data
         self.words = Vocabulary(tree.data, {})
+        self.masks: dict[int, np.ndarray] = {}
         self.nodes = {name: node for node, name in tree.names.items()}
 
     def mask(self, node: int) -> np.ndarray:
-        return np.isin(np.arange(len(self.data)), self.tree.rows(node))
+        if node not in self.masks:
+            self.masks[node] = np.zeros(len(self.data), dtype=bool)
+            self.masks[node][self.tree.rows(node)] = True
+        return self.masks[node]
 
     def reference(self, label: str) -> Reference | None:
         """None if the name is not known. Raises InputError for an argument that is not."""
@@ -57,6 +61,8 @@ class Labels:
                 feature = j
             elif (plain := re.sub(r"[_{} ]", "", argument)) in self.nodes:
                 node = self.mask(self.nodes[plain])
+            elif re.fullmatch(r"[nt]\d+", plain):
+                node = np.zeros(len(self.data), dtype=bool)
             elif plain.lower() not in ("d", "s", "root"):
                 conditions.append(self.value(argument))
             elif plain.lower() == "root":

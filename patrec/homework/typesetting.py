@@ -27,7 +27,9 @@ def as_read(node: Any) -> str:
             body = r" \\ ".join(re.sub(r"^\((.* & .*)\)$", r"\1", row) for row in rows)
             return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
         case "power":
-            return f"{{{_operand(node.children[0])}}}^{{{_bare(last)}}}"
+            base = _operand(node.children[0])
+            base = base if re.fullmatch(r"x_\{\d+\}", base) else f"{{{base}}}"
+            return f"{base}^{{{_bare(last)}}}"
         case "transposed":
             return rf"{{{_operand(node.children[0])}}}^{{\mathsf{{T}}}}"
         case "fraction":

@@ -15,12 +15,12 @@ from patrec.homework.statements import Piece
 from patrec.views.markup import to_html
 from tests.homework.sheets import run
 
-PIECES = [
-    *"0 1 2 7 0.5 .25 1e3 1e-300 9e99 1/3 50% + - * / ^ ** ² ⁻¹ ( ) [ ] { } , ; | || ‖ = ≈ T ' x y e".split(),
-    *"x1 x2 x9 X X# w w2 w(2) w1(3) b(1) e(0) K1(x) K(x,x2) K2(x3) C α exp ln sqrt log2 Gain H n2".split(),
-    *r"\frac \\ \begin{pmatrix} \end{pmatrix} \left \text{a} $ & _ ` # < > ≤ : <b> 不可分 （ ٣ ３".split(),
-    *[" ", " ", "  ", "\n", "\t", "\x00", "\ud800", "(1 2 3)", "(0 0)", "[1 2; 3 4]", "0", "99999"],
-]  # fmt: skip
+WORDS = r"""
+0 1 2 7 0.5 .25 1e3 1e-300 9e99 1/3 50% + - * / ^ ** ² ⁻¹ ( ) [ ] { } , ; | || ‖ = ≈ T ' x y e
+x1 x2 x9 X X# w w2 w(2) w1(3) b(1) e(0) K1(x) K(x,x2) K2(x3) C α exp ln sqrt log2 Gain H n2 99999
+\frac \\ \begin{pmatrix} \end{pmatrix} \left \text{a} $ & _ ` # < > ≤ : <b> 不可分 （ ٣ ３
+"""
+PIECES = [*WORDS.split(), *"   \n\t\x00\ud800", "(1 2 3)", "(0 0)", "[1 2; 3 4]"]
 NAMES = ["square", "batch", "three", "hk", "hermite", "gauss", "id3", "gini", "optimal"]
 
 
@@ -143,6 +143,7 @@ def test_an_endless_working_is_cut_short_and_says_so():
 
 
 def test_a_sheet_that_jumps_about_is_not_replayed_without_end():
-    for name, line in [("five", "w1(1) = (1 {})\nd(60) = 0"), ("hk", "w({}) = (0.11 2.22 3.33)")]:
-        feedback = patrec.check(run(name), "", [line.format(k) for k in range(1, 400)])
-        assert "too long to follow" in feedback.lines[-1].read
+    feedback = patrec.check(run("five"), "", [f"w1(1) = (1 {k})\nd(60) = 0" for k in range(99)])
+    assert "too long to follow" in feedback.lines[-1].read
+    feedback = patrec.check(run("hk"), "", [f"w({k}) = (0.11 2.22 3.33)" for k in range(1, 200)])
+    assert feedback.slips[-1] == 199

@@ -7,6 +7,7 @@ import pytest
 import patrec
 from patrec import examples
 from patrec.homework.generator import METHODS, SOMETIMES_NOT_SEPARABLE, generate
+from patrec.homework.solutions import model_answer
 from patrec.homework.wording import statement
 from patrec.views.markup import to_html
 from tests.homework.sheets import RUNS, run
@@ -20,10 +21,11 @@ def effort(problem):
 def test_variants_differ_and_are_of_like_difficulty(method):
     problems = [generate(method, seed, separable=True) for seed in range(6)]
     assert len({problem.data.notation() for problem in problems}) >= 5
+    assert len(set(map(model_answer, problems))) >= 3
     assert len({(len(problem.data), effort(problem)) for problem in problems}) == 1
     for problem in problems:
         assert (problem.stop, problem.errors()) == ("solved", 0)
-        assert 2 <= len(problem.steps) <= 12
+        assert 2 <= len(problem.steps) <= 15
         assert not problem.settings.get("max_steps")
     assert generate(method, 5, True).data.notation() == problems[5].data.notation()
 

@@ -81,9 +81,9 @@ def ho_kashyap(problem, sheet):
 
 def potential(problem, sheet, K, places):
     points, signs = problem.data.points, 1 - 2 * problem.data.targets
-    a = np.zeros(4, int)
+    a = np.zeros(len(points), int)
     for k in range(1, 15):
-        i = (k - 1) % 4
+        i = (k - 1) % len(points)
         value = sum(a_j * K(points[i], y) for a_j, y in zip(a, points, strict=True))
         written = sheet.write(f"K{k - 1}(x{i + 1})", value if places else int(value), places)
         value = written if sheet.count == sheet.faulty else round(value, 9)

@@ -238,7 +238,7 @@ SHEETS = {
         Y = [1 0 0; 1 0 1; -1 -1 0; -1 -1 -1]
         a(1) = (1 -2 0)
         e(1) = 0""", [], "1 first"),
-    "no step numbers": ("hk square", "b = (1 1 1 1)T\nw = (-2 0 1)T\nXw = (1 1 1 1)\ne = (0 0 0 0)"),
+    "no step numbers": ("hk square", "b = (1 1 1 1)T\nw = (-2 0 1)T\nXw = (1 1 1 1)\ne = 0"),
     "the running count": ("hermite", """
         K0(x) = 0
         K1(x) = K(x, x1) = -15 + 20x2 + 40x2^2 + 24x1^2 - 32x1^2x2 - 64x1^2x2^2
@@ -287,7 +287,7 @@ SHEETS = {
         K4(x1) = 1 - 0.14 - 0.14 = 0.72
         K5(x2) = 0.018 - 0.135 - 0.135 = -0.252
         !K6(x3) = -0.78"""),
-    "zero passes, potentials": ("gauss", "K0(x1) = 0\n!K1(x) = 0\nK1(x2) = 0", [mistakes.ZERO_PASSES]),
+    "zero passes, potentials": ("gauss", "K0 = 0\n!K1 = 0\nK1(x2) = 0", [mistakes.ZERO_PASSES]),
     "gains": ("id3", """
         H(D) = -6/14 log2(6/14) - 8/14 log2(8/14) = 0.985
         H(Sky = clear) = 0.971, Entropy(S_wet) = 0
@@ -319,6 +319,33 @@ SHEETS = {
         Gain(x2 < 2) = 1/18
         Gain(x1 <= 2.5 | x1 > 1.5) = 1/8
         !After(x2 <= 3.5 | n1) = 0.24""", [mistakes.UNWEIGHTED]),
+    "Gini under headings": ("gini", """
+        Gini = 0.5
+        x1 <= 1.5: Gini = 0.25, gain = 0.25
+        x1 <= 2.5: weighted Gini = 1/4
+        !x2 <= 3.5: gain = 0.15
+        Node n2:
+        Gini = 3/8
+        Gain(x1 <= 2.5) = 1/8
+        ?left: Gini = 0.77"""),
+    "a wrong gain that is another node's": ("gini", "!Gain(x2 <= 2.5) = 1/2"),
+    "a node that the run does not have": ("gini", "Gini(n7) = 3/8\n!Gini(n8) = 0.77"),
+    "K without numbers": ("gauss", """
+        α = 1, K(x, xk) = exp(-α||x - xk||^2)
+        K(x) = K(x,x1)
+        K(x2) = 0.018
+        K(x3) = 0.135
+        K(x) = K(x,x1) - K(x,x3)
+        K(x) = K(x,x1) - K(x,x3) - K(x,x4)
+        K(x1) = 0.729
+        !K(x2) = 0.252
+        d(x) = K(x,x1) - K(x,x3) - K(x,x4)"""),
+    "the basis written out": ("hermite", """
+        H0(x) = 1, H1(x) = 2x, H2(x) = 4x^2 - 2
+        φ4(x) = H2(x1)H0(x2) = 4x1^2 - 2
+        x1 = (0 1)T ∈ ω1, K0(x1) = 0"""),
+    "from K1": ("hermite", "K1(x1) = 0\nK2(x2) = 5\nK3(x3) = 9\nK4(x4) = 4", [], "K_1"),
+    "a final test": ("square", "w = (-2 0 1)T\nd(x1) = 1 > 0, d(x3) = -1 < 0"),
     "the recurrence": ("optimal", """
         tests(1, 2, 3) = 0
         !tests({x1, x2, x3, x6}) = 2

@@ -12,7 +12,7 @@ dependencies:
   - ipywidgets>=8.1.5
   - jinja2>=3.1.4
   - jupyterlab>=4.3
-  - lark>=1.2
+  - lark>=1.2.2
   - latex2mathml>=3.77
   - lazy-loader>=0.4
   - markdown-it-py>=3.0

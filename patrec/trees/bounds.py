@@ -45,7 +45,7 @@ class BoundedSubsets(Subsets):
         The samples are dealt into groups, in each of which no two can share a leaf. At best, one
         leaf takes a sample from every group, the next from every group that has two, and so on.
         """
-        leaves, apart, bits = [], self._apart, self.bits
+        leaves, apart, bits = list[int](), self._apart, self.bits
         while rest := waiting:
             k = 0
             while b := rest.bit_length():

@@ -34,14 +34,17 @@ def grow_by_levels(
     data, x = columns.data, columns.keys
     M, nodes = len(data.classes), list[Node]()
     rows, place, width = np.arange(len(data)), np.zeros(len(data), dtype=int), 1
-    finder = (Tallied if Tallied.suits(x) else Sorted)(x, data.targets)
+    finder = (Tallied if Tallied.suits(x) else Sorted)(x)
     for depth in progress(count(), "levels grown"):
         counts = np.bincount(data.targets[rows] * width + place, minlength=M * width).reshape(M, -1)
         level: list[Node] = counts.argmax(axis=0).tolist()
         still_open = ~is_finished(counts, depth)[place]
         rows, place = rows[still_open], place[still_open]
         criterion = criterion if monotonic() < deadline else "even"
-        split, feature, low = best_cuts(finder.cuts(rows, place, counts), width, criterion)
+        # Each node numbers its own classes from 0, so that absent ones take no room.
+        y = ((counts > 0).cumsum(axis=0) - 1).take(data.targets[rows] * width + place)
+        cuts = finder.cuts(rows, place, y) if len(rows) else ()
+        split, feature, low = best_cuts(cuts, width, criterion)
         if len(split):
             rank = np.full(width, -1)
             rank[split] = np.arange(len(split))
@@ -91,9 +94,8 @@ def _nearest(rows: np.ndarray, child: np.ndarray, values: np.ndarray, width: int
 class Sorted:
     """Each feature is sorted once. From then on its rows are only regrouped by node."""
 
-    def __init__(self, x: np.ndarray, targets: np.ndarray) -> None:
+    def __init__(self, x: np.ndarray) -> None:
         self.x = np.ascontiguousarray(x.T)
-        self.targets = targets.astype(np.min_scalar_type(targets.max()))
         self.order = self.x.argsort(axis=1)
         ascending = np.take_along_axis(self.x, self.order, axis=1)
         self.repeats = (ascending[:, 1:] == ascending[:, :-1]).any(axis=1)
@@ -101,12 +103,12 @@ class Sorted:
     def value(self, feature: np.ndarray, low: np.ndarray) -> np.ndarray:
         return self.x[feature, low]
 
-    def cuts(self, rows: np.ndarray, place: np.ndarray, counts: np.ndarray) -> Iterator[Cuts]:
-        (n, N), m, M = self.x.shape, len(rows), len(counts)
-        if not m:
-            return
+    def cuts(self, rows: np.ndarray, place: np.ndarray, classes: np.ndarray) -> Iterator[Cuts]:
+        (n, N), m, M = self.x.shape, len(rows), int(classes.max()) + 1
+        width, targets = place.max() + 1, np.empty(N, dtype=np.min_scalar_type(M))
+        counts = np.bincount(classes * width + place, minlength=M * width).reshape(M, -1)
         side, node_of = np.full(N, 2, dtype=np.int8), np.empty(N, dtype=int)
-        side[rows], node_of[rows] = place & 1, place
+        side[rows], node_of[rows], targets[rows] = place & 1, place, classes
         before, self.order = self.order, np.empty((n, m), dtype=int)
         step = max(1, BATCH // (m * M))
         for j in range(0, n, step):
@@ -122,7 +124,7 @@ class Sorted:
                 earlier = np.zeros(counts.shape)  # the counts in the nodes that stand before each
                 earlier[:, node[ends[1:]]] = counts[:, node[ends[:-1]]].cumsum(axis=1)
                 totals = counts.astype(float)
-            y = self.targets.take(order)
+            y = targets.take(order)
             at = np.flatnonzero(self._worthwhile(block, order, y) & inside)
             feature = at // m
             position = at - feature * m
@@ -155,27 +157,27 @@ class Tallied:
     def suits(x: np.ndarray) -> bool:
         return bool(x.max() - x.min() < FEW_VALUES and (x == x.round()).all())
 
-    def __init__(self, x: np.ndarray, targets: np.ndarray) -> None:
-        self.least, self.targets = x.min(), targets
+    def __init__(self, x: np.ndarray) -> None:
+        self.least = x.min()
         self.V = int(x.max() - self.least) + 1
         self.cells = (x - self.least).astype(np.uint8)
 
     def value(self, feature: np.ndarray, low: np.ndarray) -> np.ndarray:
         return self.least + low
 
-    def cuts(self, rows: np.ndarray, place: np.ndarray, counts: np.ndarray) -> Iterator[Cuts]:
-        """Nodes with about as many classes go together, and absent classes take no room."""
+    def cuts(self, rows: np.ndarray, place: np.ndarray, classes: np.ndarray) -> Iterator[Cuts]:
+        """Nodes with about as many classes go together."""
         V, n = self.V, self.cells.shape[1]
-        own_class = (counts > 0).cumsum(axis=0) - 1
-        nodes = np.flatnonzero(np.bincount(place))
-        nodes = nodes[np.argsort(-own_class[-1, nodes], kind="stable")]
-        rank = np.empty(counts.shape[1], dtype=int)
+        n_classes = np.zeros(place.max() + 1, dtype=int)
+        np.maximum.at(n_classes, place, classes + 1)
+        nodes = np.argsort(-n_classes, kind="stable")[: np.count_nonzero(n_classes)]
+        rank = np.empty(len(n_classes), dtype=int)
         rank[nodes] = np.arange(len(nodes))
         by_node = rank[place].argsort()
         rows, place = rows[by_node], place[by_node]
-        ranks, y, start = rank[place], own_class[self.targets[rows], place], 0
+        ranks, y, start = rank[place], classes[by_node], 0
         while start < len(nodes):
-            M = int(own_class[-1, nodes[start]]) + 1
+            M = int(n_classes[nodes[start]])
             K = min(max(1, BATCH // (M * V * n)), len(nodes) - start)
             own = slice(*ranks.searchsorted([start, start + K]))
             cells = self.cells[rows[own]] * np.int64(M * K * n) + np.arange(n)

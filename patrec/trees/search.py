@@ -100,15 +100,18 @@ class Search:
         (error, test, sample), cheapest, best = self.prices, self.cheapest, min(least, bound)
         below, size, stumps = max(depth - 1, UNLIMITED), S.bit_count(), None
         floors, floor, solve = self.floors[below], self.floor, self.solve
-        whole = floors.get(S, 0)
-        gaps: list[Gap] = [
+        whole, counting = floors.get(S, 0), below == 1 and self.counts_stumps and best > error
+        waiting: list[Gap] = [
             ((j, masks, test + size * sample[j]), (0, 0, 0, whole), (len(masks) - 1, S, whole, 0))
             for j, masks in self.sets.chains
         ]
-        while gaps:
-            tries, skipped = self.middles(S, gaps, best)
+        # The root takes one feature at a time, so that of equal trees the first feature's is found.
+        in_turn = S == self.sets.all and not counting
+        gaps, waiting = ([], waiting[::-1]) if in_turn else (waiting, [])
+        while gaps or waiting:
+            tries, skipped = self.middles(S, gaps or [waiting.pop()], best)
             gaps, least, counted = [], min(least, skipped), {}
-            if tries and below == 1 and self.counts_stumps and best > error:
+            if tries and counting and best > error:
                 stumps = stumps or Stumps(self.sets, S)
                 counted = self.stump_prices(stumps, [P for *_, L in tries for P in (L, S ^ L)])
             for (chain, low, high), middle, L in tries:

@@ -40,7 +40,8 @@ def final_statements(text: str, label: re.Pattern[str]) -> list[tuple[re.Match[s
         named = label.fullmatch(statement.label if len(sides) > 1 else "")
         if not named:
             raise Unreadable(sides[0].offset, "this is not the name of an answer")
-        if len(sides) == 1 and len(statements) > 1 and not _is_vector(sides[0]):
+        in_doubt = statement.compared or len(statements) > 1
+        if len(sides) == 1 and in_doubt and not _is_vector(sides[0]):
             raise Unreadable(sides[0].offset, "put a name before this, as in d(x) = …")
         found.append((named, sides[-1]))
     return found

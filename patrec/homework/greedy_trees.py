@@ -147,7 +147,7 @@ class GreedyJudge(TreeJudge):
         count = len(self.run.steps)
         strayed = self.count("slip") or any(len(step.ties) > 1 for step in self.run.steps[:3])
         if named is not None and not named.any():  # a node that the run's tree does not have
-            others = self.places[1:] or [root]
+            others = [*self.places[1:], self.data.targets == 0]  # the last stands for a pure one
         elif named is not None:  # the student's own tree may have other nodes under these names
             others = self.places[count:] if strayed and not named.all() else []
         elif self._may_have_moved(found, typed):

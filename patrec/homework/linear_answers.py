@@ -20,7 +20,7 @@ from patrec.homework.values import Typed, names_in
 from patrec.homework.verdicts import verdict_in
 from patrec.linear.discriminant import augmented, misplaced, sides
 
-_LABEL = re.compile(r"(?:[wWdg]|a)(\d*)(?:\((?:\d+|x|x1,x2(?:,x3)?)\))?T?|w(?:\(\d+\))?Tx|")
+_LABEL = re.compile(r"[wWdga](\d{0,6})(?:\((?:(\d{1,6})|x|x1,x2(?:,x3)?)\))?T?|w(?:\(\d+\))?Tx|")
 _REACH = 1024.0  # a slope is measured over this length, so that the constant costs no digits
 
 
@@ -83,7 +83,12 @@ class LinearJudge(Judge):
         """Each set of weights given, how it was read, and whether it was typed as vectors."""
         M = len(self.run.w) if self.run.w.ndim == 2 else 0
         given: dict[bool, list[tuple[int, Piece, Typed]]] = {True: [], False: []}
-        for label, piece in final_statements(text, _LABEL):
+        found = final_statements(text, _LABEL)
+        steps = [int(label[2] or 0) for label, _ in found]
+        latest = max(steps, default=0) + (max(steps, default=0) == 1 and 0 in steps)
+        for (label, piece), step in zip(found, steps, strict=True):
+            if 0 < step < latest and not M:
+                continue  # an earlier w, such as w(1), is not the answer
             is_vector = not re.search(r"[xXy]", piece.text.replace(r"matrix", ""))
             is_vector &= not label[0].startswith(("d", "g"))
             typed = piece.value() if is_vector else self._slopes(piece)

@@ -61,7 +61,7 @@ class Labels:
                 feature = j
             elif (plain := re.sub(r"[_{} ]", "", argument)) in self.nodes:
                 node = self.mask(self.nodes[plain])
-            elif re.fullmatch(r"[nt]\d+", plain):
+            elif re.fullmatch(r"[ntDS]\d+", plain):
                 node = np.zeros(len(self.data), dtype=bool)
             elif plain.lower() not in ("d", "s", "root"):
                 conditions.append(self.value(argument))
@@ -74,7 +74,9 @@ class Labels:
         try:
             return self.words.feature(typed)
         except InputError:
-            return None
+            numbered = re.fullmatch(r"A_?(\d{1,6})", typed)  # as in Li Hang's book
+            j = int(numbered[1]) - 1 if numbered else -1
+            return j if 0 <= j < len(self.data.features) else None
 
     def condition(self, typed: str) -> tuple[Rule, int]:
         kind, rule, branch, j, value = self.words.condition(" ".join(typed.split()))

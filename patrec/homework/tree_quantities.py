@@ -36,10 +36,16 @@ class Ledger:
         return self._worked(quantity, part, weights)
 
     def ways_to(self, quantity: Quantity, typed: Typed) -> list[float]:
-        """From the student's own lines, with those that were left out exact or rounded."""
+        """From the student's own lines, with those that were left out exact or rounded.
+
+        From three places on, a value may also be cut short, as it is in printed worked examples.
+        """
         places = [max(2, round(-np.log10(2 * typed.slack)))] if typed.slack else []
         places += [places[0] + 1] if places else []
-        return [self.own(quantity), *(self._rounded(quantity, count) for count in places)]
+        ways = [self.own(quantity), *(self._rounded(quantity, count) for count in places)]
+        if 0 < typed.slack < 0.001:
+            ways += [self.true(quantity) - typed.slack]
+        return ways
 
     def _rounded(self, quantity: Quantity, places: int) -> float:
         def part(inner: Quantity) -> float:

@@ -37,6 +37,8 @@ ANSWERS = {
         "答案：(-2, 0, 1)",
         "w = (-2 0 1)T (no more corrections)",
         "w = (1 -2 0)T",
+        "w(1) = (0 0 0), w = (-2 0 1)",
+        "w(8) = (-2 0 0)\nw(10) = (-2 0 1)",
         "After 4 cycles (16 steps), w = (-2 0 1)T",
         "循环4轮后，w=(-2,0,1)，分界线为x1=1/2",
         "C = 1, d(x) = -2x1 + 1, d(x) > 0 for ω1",
@@ -49,6 +51,7 @@ ANSWERS = {
         "d(x) = 2x1 - 1",
         "d(x) = -2x2 + 1",
         "(-2 0)",
+        "w(10) = (-2 0 1), w(11) = (-3 0 0)",
         "(-0.3 0.1 0.2)",  # exactly 0 at (1, 1), which floats miss
         "w = (-2 0 1)T, d(x) = 2x1 + 1",
         "(-2 0 1) or (2 0 -1)",
@@ -72,6 +75,7 @@ ANSWERS = {
         "separable or not separable",
         "是否线性可分",
         "w = w(13)",
+        "x1 < 0.5",
         "not (-2 0 1)",
     ],
     ("three", "correct"): [

@@ -302,6 +302,11 @@ SHEETS = {
         Gain (n2, Windy) = 0.020
         SplitInfo(D, Sky) = 1.577
         GainRatio(Sky | n1) = 0.185"""),
+    "cut short, and in Li Hang's letters": ("id3", """
+        g(D, A1) = 0.291
+        H(D1) = 0, H(D2) = 0.970
+        g(D2, A2) = 0.970
+        !g(D2, A3) = 0.018"""),
     "a slip in H is followed": ("id3", """
         !H(D) = 0.940
         Gain(Sky) = 0.246

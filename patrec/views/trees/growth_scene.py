@@ -174,5 +174,6 @@ class GrowthScene(StepScene):
 
 
 def _breakable(terms: list[str]) -> str:
-    """A formula whose line may break before any term."""
-    return " ".join(f"${term}$" for term in terms)
+    """A formula with full-size fractions, whose line may break before any term."""
+    spaced = (r"-\;" + term[1:] if term[0] == "-" else term for term in terms)
+    return " ".join(f"${term}$" for term in spaced).replace("tfrac", "dfrac")

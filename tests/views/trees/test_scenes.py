@@ -77,7 +77,7 @@ def test_growth_shows_only_what_has_happened():
 def test_the_caption_works_out_the_score():
     caption = scene_for(patrec.grow_tree(examples.THIRTEEN)).caption(3).replace("$ $", " ")
     assert "yes (4, 0, 0), no (1, 0, 1)" in caption
-    assert r"0.2778 - \tfrac{4}{6} \cdot 0 - \tfrac{2}{6} \cdot 0.5 \approx 0.1111" in caption
+    assert r"0.2778 -\; \dfrac{4}{6} \cdot 0 -\; \dfrac{2}{6} \cdot 0.5 \approx 0.1111" in caption
     caption = scene_for(patrec.grow_tree(examples.SQUARE, "gain_ratio")).caption(1)
     assert r"\text{gain ratio} = 1 / 1$ $= 1" in caption
 

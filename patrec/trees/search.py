@@ -97,51 +97,62 @@ class Search:
 
         Each round tries the middle threshold of every gap that might still hold a better split.
         """
-        (error, test, sample), cheapest, best = self.prices, self.cheapest, min(least, bound)
+        (error, test, sample), best = self.prices, min(least, bound)
         below, size, stumps = max(depth - 1, UNLIMITED), S.bit_count(), None
-        floors, floor, solve = self.floors[below], self.floor, self.solve
-        whole, counting = floors.get(S, 0), below == 1 and self.counts_stumps and best > error
+        whole = self.floors[below].get(S, 0)
         waiting: list[Gap] = [
             ((j, masks, test + size * sample[j]), (0, 0, 0, whole), (len(masks) - 1, S, whole, 0))
             for j, masks in self.sets.chains
         ]
         # The root takes one feature at a time, so that of equal trees the first feature's is found.
-        in_turn = S == self.sets.all and not counting
+        in_turn = self.sets.all == S and not self.counts_stumps
         gaps, waiting = ([], waiting[::-1]) if in_turn else (waiting, [])
         while gaps or waiting:
             tries, skipped = self.middles(S, gaps or [waiting.pop()], best)
             gaps, least, counted = [], min(least, skipped), {}
-            if tries and counting and best > error:
+            if tries and below == 1 and self.counts_stumps and best > error:
                 stumps = stumps or Stumps(self.sets, S)
                 counted = self.stump_prices(stumps, [P for *_, L in tries for P in (L, S ^ L)])
-            for (chain, low, high), middle, L in tries:
-                self.check_time()
-                R, own = S ^ L, chain[2]
+            for gap, middle, L in tries:
+                chain, low, high = gap
                 if counted:
-                    left, right = counted[L], counted[R]
+                    left, right = counted[L], counted[S ^ L]
                 else:
-                    left, right = floors.get(L) or floor(L, below), floors.get(R) or floor(R, below)
-                    # Where a part needs a test already, each further sample pays for one.
-                    grown = low[2] + (0 < low[2] < error) * (L ^ low[1]).bit_count() * cheapest
-                    left = grown if left < grown else left
-                    grown = high[3] + (0 < high[3] < error) * (L ^ high[1]).bit_count() * cheapest
-                    right = grown if right < grown else right
-                    if left > right and own + left + right < best:  # the harder side goes first
-                        left = solve(L, below, best - own - right)
-                    if own + left + right < best:
-                        right = solve(R, below, best - own - left)
-                    if own + left + right < best:
-                        left = solve(L, below, best - own - right)
-                if own + left + right < least:
-                    least = own + left + right
-                    if least < best:
-                        best = least
-                        self.plans[depth][S] = Plan(least, chain[0], L)
-                        if least == ideal:
-                            return least
+                    left, right = self.parts(L, S ^ L, below, gap, best)
+                if (price := chain[2] + left + right) < least:
+                    least = price
+                    if price < best:
+                        best, self.plans[depth][S] = price, Plan(price, chain[0], L)
+                        if price == ideal:
+                            return price
                 end = middle, L, left, right
                 gaps += (chain, low, end), (chain, end, high)
         return least
+
+    def parts(self, L: int, R: int, depth: int, gap: Gap, best: float) -> tuple[int, int]:
+        """The prices of L and R if their split beats `best`; otherwise floors that rule it out."""
+        self.check_time()
+        (_, _, own), (_, low, low_left, _), (_, high, _, high_right) = gap
+        floors, error, room = self.floors[depth], self.prices.error, best - own
+        left, right = floors.get(L) or self.floor(L, depth), floors.get(R) or self.floor(R, depth)
+        # Where a part needs a test already, each further sample pays for one.
+        if 0 < low_left < error:
+            low_left += (L ^ low).bit_count() * self.cheapest
+        if 0 < high_right < error:
+            high_right += (L ^ high).bit_count() * self.cheapest
+        left = low_left if left < low_left else left
+        right = high_right if right < high_right else right
+        if left + right >= room:
+            return left, right
+        if best > error:  # the more errors are found here, the more neighbours can be skipped
+            return self.solve(L, depth, best), self.solve(R, depth, best)
+        if left > right:  # the harder side goes first
+            left = self.solve(L, depth, room - right)
+        if left + right < room:
+            right = self.solve(R, depth, room - left)
+        if left + right < room:
+            left = self.solve(L, depth, room - right)
+        return left, right
 
     def middles(self, S: int, gaps: list[Gap], best: float) -> tuple[list, Any]:
         """Each gap that might beat `best`, with its middle place and L; and a floor for the rest.

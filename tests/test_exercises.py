@@ -16,8 +16,8 @@ from tests.reference import ROOT
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 HEADING = re.compile(r"\*\*Exercise (\d+\.\d+)\b")
 HIDDEN = re.compile(
-    r"<details><summary>Hint</summary>\n\n\S.*?\n\n</details>\s*"
-    r"<details><summary>Solution</summary>\n\n\S.*\n\n</details>",
+    r"<details><summary>Hint</summary>\n\n *\S.*?\n\n</details>\s*"
+    r"<details><summary>Solution</summary>\n\n *\S.*\n\n</details>",
     re.DOTALL,
 )
 

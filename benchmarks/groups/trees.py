@@ -11,6 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 import patrec
 from benchmarks.measure import Row, compare
 from patrec import examples
+from patrec.data.sample_set import Samples
 from patrec.trees.programme import RECURRENCES
 
 
@@ -25,8 +26,7 @@ def greedy(x: np.ndarray, y: np.ndarray, size: str, target: float | None) -> Row
     )
 
 
-def fewest_errors(name: str, depth: int) -> Row:
-    data = getattr(examples, name)()
+def fewest_errors(data: Samples, name: str, depth: int) -> Row:
     ours = partial(patrec.optimal_tree, data, "errors", depth, time_limit=None)
 
     def peer() -> ConTree:
@@ -90,7 +90,10 @@ def rows() -> Iterator[Row]:
         data = getattr(examples, name)()
         yield greedy(data.points, data.targets, name, target)
     for name, depth in (("iris", 2), ("iris", 3), ("wine", 2), ("wine", 3), ("breast_cancer", 2)):
-        yield fewest_errors(name, depth)
+        yield fewest_errors(getattr(examples, name)(), name, depth)
+    for N, n, depth in ((2_000, 10, 2), (200, 5, 3)):
+        data = patrec.samples(*make_classification(N, n, flip_y=0.1, random_state=N))
+        yield fewest_errors(data, f"{N:,} × {n} with noise", depth)
     for N in (15, 40, 60):
         for aim in RECURRENCES:
             yield error_free(N, aim)

@@ -48,7 +48,7 @@ class Vocabulary:
         self.named: dict[str, Any] = dict(runs)  # runs, and sums that the text defines
         self._quoted: list[str] = []
         names = sorted((plain(name) for name in data.features if name), key=len, reverse=True)
-        self._name = re.compile("|".join([*map(re.escape, names), MARK.pattern, r"x_?\d+"]), re.I)
+        self._name = re.compile("|".join([MARK.pattern, *map(re.escape, names), r"x_?\d+"]), re.I)
         self._term = re.compile(rf"{COEFFICIENT}({self._name.pattern})? ?", re.I)
 
     def without_quotes(self, line: str) -> str:

@@ -19,7 +19,7 @@ dependencies:
   - matplotlib-base>=3.9
   - mdit-py-plugins>=0.4.2
   - nbclient>=0.10
-  - nbconvert-core>=7.16.4
+  - nbconvert-core>=7.17
   - nbformat>=5.10
   - nbval>=0.11
   - numpy>=2.0
@@ -32,7 +32,7 @@ dependencies:
   - scipy>=1.15
   - sympy>=1.13
   - tqdm>=4.66
-  - typer>=0.16
+  - typer>=0.24
   - pip
   - pip:
       - playwright>=1.49

@@ -5,14 +5,16 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from patrec.data.numbers import fractions, is_exact
+from patrec.data.numbers import fractions
 from patrec.data.reading import labelled
 from patrec.data.sample_set import Samples
+from patrec.linear.discriminant import EPSILON
 from patrec.linear.separability import separability
 from patrec.potentials.kernel import Kernel
 from patrec.potentials.series import Series
 
 MOST_WEIGHTS, MOST_SAMPLES = 150, 300  # beyond these, a proof could take longer than the run
+FEW_ROWS = 30  # so many can be put through exact arithmetic
 
 
 class Obstacle(NamedTuple):
@@ -55,25 +57,62 @@ def _in_phi_space(data: Samples, basis: Series) -> Obstacle | None:
     if basis.phi(data.points[:1]).size * (M - 1) > MOST_WEIGHTS:
         return None
 
-    def multipliers(points: np.ndarray, own: np.ndarray, rival: np.ndarray) -> np.ndarray | None:
-        # Each pair of a sample and a rival class is a row. The first class's C may be held at 0.
-        phi, lead = basis.proof_rows(points), np.eye(M, dtype=int)[:, 1:]
-        rows = ((lead[own] - lead[rival])[:, :, None] * phi[:, None]).reshape(len(phi), -1)
-        if abs(rows).max() > 1e100:
-            return None
-        is_origin = np.arange(len(rows) + 1) == len(rows)
-        found = separability(labelled(np.vstack([rows, 0 * rows[0]]), is_origin)).multipliers
-        return None if found is None else found[:-1]
+    def inequalities(points: np.ndarray) -> np.ndarray:
+        """A row for each pair of a sample and a rival class. The first class's C is held at 0."""
+        phi, unit = basis.proof_rows(points), np.eye(M, dtype=int)[:, 1:]
+        lead = unit[data.targets[i]] - unit[rival]
+        return (lead[:, :, None] * phi[:, None]).reshape(len(phi), -1)
 
+    # Floats only suggest which rows conflict. The proof is about their exact values.
     i, rival = np.nonzero(data.targets[:, None] != np.arange(M))
-    found = multipliers(data.numbers[i], data.targets[i], rival)
-    if found is not None and basis.exact and not is_exact(data.numbers):
-        # That was about φ rounded to floats. Ask again, exactly, of the few rows that it used.
-        i, rival = i[found > 0], rival[found > 0]
-        found = multipliers(fractions(data.numbers[i]), data.targets[i], rival)
+    used = _conflicting(inequalities(data.points[i]))
+    if len(used) == 0:
+        return None
+    i, rival = i[used], rival[used]
+    rows = inequalities(fractions(data.numbers[i]))
+    found = _exact_weights(rows) if len(rows) <= FEW_ROWS else _safe_weights(rows.astype(float))
     if found is None:
         return None
     return _weighted("basis", i, found) if M == 2 else Obstacle("basis")
+
+
+def _conflicting(rows: np.ndarray) -> np.ndarray:
+    """The indices of a few rows that seem to add up to 0 under positive weights; or of none."""
+    from scipy.optimize import nnls
+
+    if not abs(rows).max() < 1e90:
+        return np.arange(0)
+    U, sizes, _ = np.linalg.svd(_levelled(rows), full_matrices=False)
+    A = np.vstack([_levelled(U[:, sizes > 1e-13 * sizes[0]].T), np.ones(len(rows))])
+    try:
+        weights, distance = nnls(A, np.arange(len(A)) == len(A) - 1, maxiter=100 * len(A))
+    except RuntimeError:
+        return np.arange(0)
+    return np.flatnonzero((weights > 0) & (distance < 1e-9))
+
+
+def _exact_weights(rows: np.ndarray) -> np.ndarray | None:
+    """Weights under which the rows add up to 0: they exist if no plane parts them from 0."""
+    is_origin = np.arange(len(rows) + 1) == len(rows)
+    found = separability(labelled(np.vstack([rows, 0 * rows[0]]), is_origin)).multipliers
+    return None if found is None else found[:-1]
+
+
+def _safe_weights(rows: np.ndarray) -> np.ndarray | None:
+    """The same from a square system, if they are positive by more than rounding could move them."""
+    A = np.vstack([_levelled(rows).T, np.ones(len(rows))])
+    if A.shape[0] != A.shape[1] or np.linalg.cond(A) > 1e11:
+        return None
+    inverse, target = np.linalg.inv(A), np.arange(len(A)) == len(A) - 1
+    x = np.linalg.solve(A, target)
+    error = abs(inverse) @ (abs(A @ x - target) + 2 * len(A) * EPSILON * abs(A) @ abs(x))
+    return x if (x > 2 * error).all() else None
+
+
+def _levelled(A: np.ndarray) -> np.ndarray:
+    """Each column divided by its largest entry."""
+    largest = abs(A).max(axis=0, initial=0)
+    return A / np.where(largest > 0, largest, 1)
 
 
 def _indefinite(data: Samples, kernel: Kernel) -> Obstacle | None:

@@ -218,6 +218,7 @@ def test_an_indefinite_potential_stops_with_a_proof(data, kernel):
         (examples.ON_A_LINE, Hermite(terms=[(1,)])),  # separable, but only with a constant
         (examples.XOR, Basis(lambda x: [1, x[0], x[1]])),
         (lattice(0, 3000, side=60, scale=0.0371), Hermite(2)),
+        (lattice(0, 400, side=200, scale=0.01), patrec.Legendre(7)),  # too many rows for fractions
     ],
 )
 def test_too_small_a_basis_stops_with_a_proof(data, basis):

@@ -31,7 +31,8 @@ def maps(runs: Mapping[str, PotentialRun]) -> Picture:
         for marker in plot.markers if len(run.data) > MANY else []:
             marker.set(markersize=4.2, markeredgewidth=0.4)
         terrain = Terrain(run, *ax.viewLim.get_points())
-        Map(ax).draw(survey(terrain.heights(np.atleast_2d(run.a)), run_scale(run)[0], 0))
+        top, _ = run_scale(run, terrain.points[::50])
+        Map(ax).draw(survey(terrain.heights(np.atleast_2d(run.a)), top, 0))
         if i == 0:
             plot.legend()
         else:

@@ -116,7 +116,7 @@ def verdict(run: PotentialRun, with_proof: bool = True) -> str:
         reason = r"the classes are not linearly separable in $\varphi$-space."
         proof = r"the vectors $\varphi(x)$ of $\omega_1$ and of $\omega_2$ have the same sum."
     else:
-        reason = r"no hills on $\omega_1$ and valleys on $\omega_2$ of this shape get all right."
+        reason = "hills and valleys of this shape cannot get every sample right."
         proof = (
             r"add up the heights at $\omega_1$ and the depths at $\omega_2$. A solution would make"
             " that sum positive, but it starts at 0 and no correction can raise it. So this"

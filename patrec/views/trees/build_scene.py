@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -45,7 +46,7 @@ class BuildScene(Scene):
         self.data, self.feature = in_the_plane(data, axes), 0
         self.greedy = grow_tree(self.data).tree
         self.best = [optimal_tree(self.data, aim, time_limit=SECONDS) for aim in AIMS]
-        self._pressed: tuple[Pointer, dict[Way, Threshold]] | None = None
+        self._pressed: Any = None  # where the pointer went down, and the tree at that moment
         self._use({})
         super().__init__()
 
@@ -78,31 +79,30 @@ class BuildScene(Scene):
     def pointer(self, event: Pointer) -> bool:
         if event.phase != "move":
             inside = event.phase == "down" and event.is_in(self.view.partitions[0].ax)
-            self._pressed = (event, self.cuts) if inside else None
+            self._pressed = (event, self.cuts, self.tree, self._ways) if inside else None
         if self._pressed is None:
             return False
-        start, before = self._pressed
+        start, before, tree, ways = self._pressed
         across, up = abs(np.subtract(event[1:], start[1:])) * self.size
         if event.phase == "move":
             if max(across, up) < STROKE or len(self.data.features) < 2:
                 return False
             self.feature = int(across > up)
-            self._use(before)
-        self._cut(start, self.feature)
+        self._use({**before, **self._cut(tree, ways, start)})
         return True
 
-    def _cut(self, at: Pointer, j: int) -> None:
+    def _cut(self, tree: Tree, ways: list[Way], at: Pointer) -> dict[Way, Threshold]:
+        j = self.feature
         point = at.within(self.view.partitions[0].ax)[: len(self.data.features)]
-        leaf = self.tree.path(point).end
-        rows = self.tree.rows(leaf)
+        leaf = tree.path(point).end
+        rows = tree.rows(leaf)
         values, first = np.unique(self.data.points[rows, j], return_index=True)
         if len(values) < 2:
             raise InputError(
                 f"the samples in this region do not differ in {feature_name(self.data, j)}"
             )
         i = int(np.clip(np.searchsorted(values, point[j]), 1, len(values) - 1))
-        rule = Columns(self.data).between(j, rows[first[i - 1]], rows[first[i]])
-        self._use({**self.cuts, self._ways[leaf]: rule})
+        return {ways[leaf]: Columns(self.data).between(j, rows[first[i - 1]], rows[first[i]])}
 
     def controls(self) -> list[Control]:
         lines = ["an upright line", "a level line"]

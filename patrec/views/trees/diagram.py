@@ -83,7 +83,7 @@ class Diagram:
         drop = LEVEL + LINE * (max(map(len, lines.values())) - 1)
         for node, children in shown.items():
             if children and words.is_multiway(tree.tests[node]):
-                drop = max(drop, LEVEL + LINE)
+                drop = max(drop, LEVEL + 2.2 * LINE)
                 for child, answer in _answers(tree, node, children).items():
                     widths[child] = max(widths[child], (width_of(answer) + 0.05) / ANSWER_AT)
         return Layout(tree, shown, widths, drop, self.size)
@@ -135,6 +135,8 @@ class Diagram:
         if node and node == self.layout.top:
             name += f", under {tree.levels[node]:,} more"
             shift[0] = np.clip(self.size[0] / self.layout.zoom / 2 - place[0], -0.4, 0.4)
+        if 0 < (drawn := len(self.layout.shown[node])) < len(tree.children[node]):
+            name += f" ({drawn} of {len(tree.children[node]):,} branches)"
         self._notes.append((place + shift, name))
 
     def _label_branches(self, tree: Tree, node: int) -> None:
@@ -156,7 +158,7 @@ def _text(tree: Tree, node: int, is_open: bool, is_known: bool) -> str:
     if is_open:
         rule = tree.tests[node]
         longest = LONGEST if words.is_axis_parallel(rule) else 1.5 * LONGEST
-        parts = _at_the_sign(words.question(rule, tree.data, words.short))
+        parts = _at_the_sign(words.brief(rule, tree.data, words.short))
         return " ".join(fitted(part, longest) for part in parts)
     if node in tree.tests:
         return "⋯" if is_known else "?"

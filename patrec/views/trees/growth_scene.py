@@ -1,5 +1,6 @@
 """A tree appearing test by test; for greedy growth, with the score of every candidate."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import islice
@@ -143,10 +144,11 @@ class GrowthScene(StepScene):
         if not self.run.steps:
             return f"The root is already a leaf. {self.ending(k)}"
         step, criterion = self.step_at(k), self.run.settings["criterion"]
-        rule = markup.text(words.question(step.split.rule, self.run.data))
+        rule = markup.text(words.brief(step.split.rule, self.run.data))
+        parts = re.sub(r"(?<=\d), ", ",&nbsp;", working.branch_counts(step.split))
         return markup.paragraphs(
             f"{self.holdings(k)}: {_breakable(working.impurity_terms(step, criterion))}.",
-            f"The best split is **{rule}**: {working.branch_counts(step.split)}.",
+            f"The best split is **{rule}**: {parts}.",
             *map(_breakable, working.score_terms(step, criterion)),
             working.remarks(self.run, step),
             self.ending(k),

@@ -37,7 +37,8 @@ class Partition:
             axis.set_label_text(fitted(feature_name(data, j), 2.3), **style.lettering())
             if values := self.categories.get(j):
                 axis.set_view_interval(-0.5, len(values) - 0.5, ignore=True)
-                ticks = range(0, len(values), 1 + len(values) // 7)
+                most = 6 if len(values) <= 6 else 3
+                ticks = range(0, len(values), 1 + (len(values) - 1) // most)
                 turn = 90 * (axis is ax.yaxis and len(ticks) < 5)
                 room = 0.55 if axis is ax.yaxis and not turn else 2.6 / len(ticks)
                 look = style.lettering(fontsize=12, rotation=turn)

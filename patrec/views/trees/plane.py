@@ -18,7 +18,6 @@ from patrec.trees.rules import Threshold
 from patrec.trees.splits import Columns
 from patrec.trees.tree import Tree
 from patrec.views.geometry import rectangle
-from patrec.views.geometry import rectangle
 from patrec.views.names import feature_name
 from patrec.views.trees.words import is_axis_parallel
 
@@ -88,11 +87,6 @@ class Region:
         xs, ys, inside = self._cropped
         across, up = xs[inside.any(axis=0)], ys[inside.any(axis=1)]
         low, high = np.transpose([across[[0, -1]], up[[0, -1]]])
-        box = (xs >= low[0]) & (xs <= high[0]) & ((ys >= low[1]) & (ys <= high[1]))[:, None]
-        if (box == inside).all():  # the usual case, which needs no contour
-            return Path([*rectangle(low, high), low], closed=True)
-        across, up = xs[inside.any(axis=0)], ys[inside.any(axis=1)]
-        low, high = (across[0], up[0]), (across[-1], up[-1])
         box = (xs >= low[0]) & (xs <= high[0]) & ((ys >= low[1]) & (ys <= high[1]))[:, None]
         if (box == inside).all():  # the usual case, which needs no contour
             return Path([*rectangle(low, high), low], closed=True)

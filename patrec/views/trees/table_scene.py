@@ -18,7 +18,8 @@ from patrec.views.trees import words
 from patrec.views.trees.build_scene import in_the_plane
 from patrec.views.trees.layout import fitted
 
-MOST_SAMPLES, ROWS, MOST_SPELLED = 13, 9, 4  # the last: splits whose parts a caption lists
+MOST_SAMPLES, ROWS = 13, 9
+MOST_SPELLED, MOST_LISTED = 4, 6  # splits in a caption: with their parts, and on a line each
 LETTERS, COLUMNS = 14.5, (0.02, 0.56, 0.85)
 FORMS = {"tests": "1 + {l} + {r}", "depth": "1 + max({l}, {r})", "path": "{n} + {l} + {r}"}
 
@@ -132,7 +133,9 @@ class TableScene(Scene):
             parts = " and ".join(self._written(part).replace(" ", "") for part in (L, R))
             gives = f" gives {parts}" * (len(options) <= MOST_SPELLED)
             lines.append(f"{markup.text(words.question(rule, self.data))}{gives}: {total}")
-        listed = "- " + "\n- ".join(lines) if len(lines) <= 7 else "; ".join(lines)
+        listed = "- " + "\n- ".join(lines)
+        if len(lines) > MOST_LISTED:
+            listed = "; ".join(line.replace(" ", "&nbsp;") for line in lines)
         answer = ", the answer for all the samples" * (k == self.length)
         return markup.paragraphs(
             f"{self.name}({self._written(S)}) = **{least(S)}**{answer}. A pure part counts 0.",

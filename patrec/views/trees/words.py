@@ -60,6 +60,13 @@ def question(rule: Rule, data: Samples, number: Any = written) -> str:
     return conditions(rule, data, number)[0]
 
 
+def brief(rule: Rule, data: Samples, number: Any = written) -> str:
+    """The question, for a picture or a caption, which has no room for a sum of many terms."""
+    if len(rule.features) > 3:
+        return f"d({len(rule.features)} features) ≥ 0"
+    return question(rule, data, number)
+
+
 def answers(rule: Rule) -> list[str]:
     """A word for each branch."""
     if isinstance(rule, Category) and is_multiway(rule):
@@ -113,18 +120,19 @@ def asking(tree: Tree, made: Comparison) -> str:
     if isinstance(rule, Linear):
         d = fractions(np.array([*made.values, 1], dtype=object)) @ np.array(rule.w)
         found += f", which gives {short(d).replace('-', '−')}"
-    asked = f"**{node_name(tree, made.node)}** asks {markup.text(question(rule, data) + '?')}"
-    return f"{asked} Here {markup.text(found)}"
+    name = f"**{node_name(tree, made.node)}**"
+    if is_multiway(rule):
+        return f"{name} finds {markup.text(found)}"
+    return f"{name} asks {markup.text(brief(rule, data) + '?')} Here {markup.text(found)}"
 
 
 def comparison(tree: Tree, made: Comparison) -> str:
     """One test of one point, with its outcome."""
+    rule, asked = tree.tests[made.node], asking(tree, made)
     if made.branch == NO_BRANCH:
-        verdict = "there is no branch for it, so the node's dominant class is taken"
-    else:
-        child = node_name(tree, tree.children[made.node][made.branch])
-        verdict = f"{markup.text(answers(tree.tests[made.node])[made.branch])}, so on to {child}"
-    return f"{asking(tree, made)}: {verdict}."
+        return f"{asked}: there is no branch for it, so the node's dominant class is taken."
+    answer = "" if is_multiway(rule) else f": {answers(rule)[made.branch]}"
+    return f"{asked}{answer}, so on to {node_name(tree, tree.children[made.node][made.branch])}."
 
 
 def verdict(tree: Tree, node: int) -> str:

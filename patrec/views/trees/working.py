@@ -101,7 +101,7 @@ def remarks(run: GreedyRun, step: Step) -> str:
     """On a tie for the best split, and on a gain of 0, in Markdown."""
     said = []
     if len(step.ties) > 1:
-        names = [markup.text(words.question(split.rule, run.data)) for split in step.ties[1:3]]
+        names = [markup.text(words.brief(split.rule, run.data)) for split in step.ties[1:3]]
         others = ", ".join(names) + f" and {len(step.ties) - 3:,} more" * (len(step.ties) > 3)
         said.append(f"It ties with {others}; the first feature wins, then the lowest threshold.")
     if step.split.score < TIE:

@@ -76,7 +76,7 @@ def test_growth_shows_only_what_has_happened():
 
 def test_the_caption_works_out_the_score():
     caption = scene_for(patrec.grow_tree(examples.THIRTEEN)).caption(3).replace("$ $", " ")
-    assert "yes (4, 0, 0), no (1, 0, 1)" in caption
+    assert "yes (4, 0, 0), no (1, 0, 1)" in caption.replace("&nbsp;", " ")
     assert r"0.2778 -\; \dfrac{4}{6} \cdot 0 -\; \dfrac{2}{6} \cdot 0.5 \approx 0.1111" in caption
     caption = scene_for(patrec.grow_tree(examples.SQUARE, "gain_ratio")).caption(1)
     assert r"\text{gain ratio} = 1 / 1$ $= 1" in caption
@@ -190,6 +190,14 @@ def test_large_trees_are_folded_around_the_node_in_focus():
         scene.render(scene.length)
         shown = scene.view.diagram.layout.shown
         assert len(shown) <= 23 and run.steps[-1].node in shown
+    assert any("of 60 branches" in note for note in scene.view.diagram.notes.texts)
+
+
+def test_a_rule_of_many_terms_is_named_and_not_spelled_out():
+    scene = scene_for(patrec.grow_tree(examples.breast_cancer(), max_depth=1, linear=True))
+    scene.pose(1)
+    assert scene.view.diagram.labels.texts[0] == "d(30 features) ≥ 0"
+    assert "**d(30 features) ≥ 0**" in scene.caption(1)
 
 
 def test_wrong_options_are_explained():

@@ -14,7 +14,7 @@ from patrec.data.sample_set import Samples
 from patrec.views import style
 from patrec.views.names import feature_name
 from patrec.views.potentials.relief import HALF_HEIGHT, HALF_WIDTH, Camera, Painted, relief
-from patrec.views.potentials.terrain import Heights, elevation
+from patrec.views.potentials.terrain import FINE, Heights, elevation
 from patrec.views.sample_plot import MOST_NUMBERED, SamplePlot
 
 PALETTE = np.array([to_rgb(colour) for colour in style.COLOURS], dtype=np.float32)
@@ -25,7 +25,7 @@ GAP = np.full((1, 2), np.nan)
 
 def _lines_at(*places: float) -> np.ndarray:
     """Lines across the ground in both directions."""
-    along = np.append(np.linspace(-1, 1, 65), np.nan)
+    along = np.append(np.linspace(-1, 1, FINE // 2 + 1), np.nan)  # on every other grid line
     one_way = np.stack(np.meshgrid(along, places), axis=-1).reshape(-1, 2)
     return np.vstack([one_way, one_way[:, ::-1]])
 

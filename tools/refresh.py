@@ -12,6 +12,7 @@ from PIL import Image, ImageChops
 
 LESSONS = Path(__file__).parent.parent / "notebooks"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+LARGE_PICTURE = 100_000  # characters
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -35,17 +36,31 @@ def refresh(path: Path) -> None:
         for output in cell.get("outputs", []):
             data = output.get("data", {})
             data.pop(WIDGET_VIEW, None)
+            if len(data.get("image/png", "")) > LARGE_PICTURE:
+                data["image/png"] = in_256_colours(data["image/png"])
             for old in before[cell.id]:
                 if looks_the_same(old.get("data", {}).get("image/png"), data.get("image/png")):
                     data["image/png"] = old.data["image/png"]
     nbformat.write(book, path)
 
 
+def decoded(png: str) -> Image.Image:
+    return Image.open(BytesIO(base64.b64decode(png))).convert("RGB")
+
+
+def in_256_colours(png: str) -> str:
+    """A shaded picture at a third of its size, dithered so that it shows no bands."""
+    image, file = decoded(png), BytesIO()
+    palette = image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    image.quantize(palette=palette).save(file, "png")
+    return min(png, base64.b64encode(file.getvalue()).decode(), key=len)
+
+
 def looks_the_same(old: str | None, new: str | None) -> bool:
     """Whether two encoded pictures differ by no more than smoothing does."""
     if not old or not new:
         return False
-    a, b = (Image.open(BytesIO(base64.b64decode(png))).convert("RGB") for png in (old, new))
+    a, b = decoded(old), decoded(new)
     return a.size == b.size and not any(ImageChops.difference(a, b).convert("L").histogram()[40:])
 
 

@@ -292,7 +292,7 @@ class Player {
   fitCaption() {
     const box = this.caption;
     box.style.fontSize = "";
-    for (let size = 92; size >= 68; size -= 8) {
+    for (let size = 92; size >= 60; size -= 8) {
       if (box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth) break;
       box.style.fontSize = `${size}%`;
     }

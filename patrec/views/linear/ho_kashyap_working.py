@@ -54,12 +54,13 @@ def _outlook(run: HoKashyapRun, k: int) -> str:
     return f"{state} $e$ is positive, so $b$ rises, at sample{'s' * (len(up) > 1)} {listed(up)}."
 
 
-def _ending(run: HoKashyapRun) -> str:
+def _ending(run: HoKashyapRun, brief: bool = False) -> str:
     k, last = len(run.steps), run.steps[-1]
     if run.ending == "Xw > 0":
-        margins = latex.equals(run.X @ last.w, most=IN_CAPTION + 2)
+        margins = latex.equals(run.X @ last.w, most=_fitting(run))
+        test = f"$Xw({k}) > 0$" if brief else f"$Xw({k}) {margins}$ is positive throughout"
         return markup.paragraphs(
-            f"$Xw({k})$ ${margins}$ is positive throughout, so $w({k})$ is a **solution**:",
+            f"{test}, so $w({k})$ is a **solution**:",
             *discriminants(last.w, run.data),
         )
     if run.ending == "e <= 0":
@@ -151,7 +152,8 @@ def working(run: HoKashyapRun) -> str:
 
 def caption(run: HoKashyapRun, k: int) -> str:
     lines = [f"${name}$ ${value}$" for name, value in _formulas(run, k, IN_CAPTION)]
-    return markup.paragraphs(*lines, _ending(run) if k == len(run.steps) else _outlook(run, k))
+    last = k == len(run.steps)
+    return markup.paragraphs(*lines, _ending(run, brief=True) if last else _outlook(run, k))
 
 
 def question(run: HoKashyapRun, k: int) -> str:

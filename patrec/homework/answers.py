@@ -13,8 +13,8 @@ from patrec.views.names import class_name
 
 MOST_PARTS = 40
 _DENIAL = re.compile(r"(?:\bnot|不是) *(?:[-(（\[\d]|[wd]\b)|≠|!=")
-# What may stand beside an answer: a count, a class, a setting, or an equation of the boundary.
-_BESIDE = re.compile(r"\d+|(?:ω|omega)\d|[kNCα]|alpha|\|?[xy]\d*\|?")
+# What may stand beside an answer: a count, a class, a setting, a last check, or the boundary.
+_BESIDE = re.compile(r"\d+|(?:ω|omega)\d|[kNCα]|alpha|\|?[xy]\d*\|?|Xw|(?:Xw|b|e)\(\d+\)")
 
 
 def statements_of(text: str) -> list[Statement]:

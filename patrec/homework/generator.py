@@ -72,10 +72,12 @@ def _hermite(random: Random, _separable: bool) -> Any:
 
 
 def _gaussian(random: Random, _separable: bool) -> Any:
-    """Four corrections among six samples, so that the answers differ in which samples they use."""
-    sizes = [(2, 4), (3, 3), (4, 2)][int(3 * random.random())]
-    run = patrec.potential(_drawn(random, sizes, range(-1, 2)), patrec.Gaussian(1), max_steps=15)
-    fits = run.stop == "solved" and len(run.corrections) == 4 and len(run.steps) >= 12
+    """The classes come in any order, so that answers differ in their terms and in their signs."""
+    drawn = _drawn(random, (3, 4) if random.random() < 1 / 2 else (4, 3), range(-1, 2))
+    order = np.argsort([random.random() for _ in range(len(drawn))])
+    data = labelled(drawn.points[order], drawn.targets[order] + 1)
+    run = patrec.potential(data, patrec.Gaussian(1), max_steps=16)
+    fits = run.stop == "solved" and len(run.corrections) == 5
     return run.rerun(max_steps=None) if fits else None
 
 

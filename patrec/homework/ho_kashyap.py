@@ -202,10 +202,17 @@ class HoKashyapJudge(LinearJudge):
             {"b": 1, "w": 2, "Xw": 2, "e": 3, "|e|": 3, "e+|e|": 3, "δb": 3}.get(name, 0) :
         ][:2]
 
-    def hasty(self) -> str:
+    def _last_error(self) -> np.ndarray:
         errors = [versions[0] for (name, _), versions in self.written.items() if name == "e"]
-        e = errors[-1] if errors else self.run.step(1).e
-        return mistakes.HASTY_VERDICT * bool((e < 0).any() and (e > 0).any())
+        return errors[-1] if errors else self.run.step(1).e
+
+    def hasty(self) -> str:
+        e = self._last_error()
+        return mistakes.HASTY_VERDICT * bool(e.min() < 0 < e.max())
+
+    def seems_inseparable(self) -> bool:
+        e = self._last_error()
+        return bool(e.min() < 0 and e.max() <= 0)
 
     def own_answers(self) -> list[np.ndarray]:
         last = max((k for _, k in self.written), default=0) or 1

@@ -113,7 +113,10 @@ class Judge(ABC):
                 if statement.compared or not re.search(r"\d[ ,)]+[-(]*\d", first.text):
                     return None
                 raise Unreadable(first.offset, f"write a label, = and a value, as in {self.labels}")
+            covered = self.covered.copy()
             line = self.statement(statement)
+            if statement.only_renames:
+                self.covered = covered
             if line is None and not _ASIDE.fullmatch(statement.label):
                 raise Unreadable(first.offset, f"the labels here are like {self.labels}")
             return line

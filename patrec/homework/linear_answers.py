@@ -20,7 +20,7 @@ from patrec.homework.values import Typed, names_in
 from patrec.homework.verdicts import verdict_in
 from patrec.linear.discriminant import augmented, misplaced, sides
 
-_LABEL = re.compile(r"[wWdga](\d{0,6})(?:\((?:(\d{1,6})|x|x1,x2(?:,x3)?)\))?T?|w(?:\(\d+\))?Tx|")
+_LABEL = re.compile(r"[wWdfga](\d{0,6})(?:\((?:(\d{1,6})|x|x1,x2(?:,x3)?)\))?T?|w(?:\(\d+\))?Tx|")
 _REACH = 1024.0  # a slope is measured over this length, so that the constant costs no digits
 
 
@@ -41,6 +41,10 @@ class LinearJudge(Judge):
     def hasty(self) -> str:
         """The mistake behind a false 'not separable'."""
         return ""
+
+    def seems_inseparable(self) -> bool:
+        """Whether the student's own lines lead to 'not separable'."""
+        return False
 
     def answer(self, text: str) -> Outcome:
         run, verdict = self.run, verdict_in(text)
@@ -77,7 +81,8 @@ class LinearJudge(Judge):
                 return Outcome("correct", "The run cycles, although the classes are separable.")
             return Outcome("wrong", "The run does come to an end. Go on with it.")
         reason = "These classes can be separated: their convex hulls do not meet."
-        return Outcome("wrong", reason, mistake=self.hasty(), draw=self._hulls)
+        follows = self.count("slip") > 0 and self.seems_inseparable()
+        return Outcome("wrong", reason, mistake=self.hasty(), follows=follows, draw=self._hulls)
 
     def _weights(self, text: str) -> list[tuple[Typed, str, bool]]:
         """Each set of weights given, how it was read, and whether it was typed as vectors."""
@@ -90,7 +95,7 @@ class LinearJudge(Judge):
             if 0 < step < latest and not M:
                 continue  # an earlier w, such as w(1), is not the answer
             is_vector = not re.search(r"[xXy]", piece.text.replace(r"matrix", ""))
-            is_vector &= not label[0].startswith(("d", "g"))
+            is_vector &= not label[0].startswith(("d", "f", "g"))
             typed = piece.value() if is_vector else self._slopes(piece)
             given[is_vector].append((int(label[1] or 0), piece, typed))
         answers = []
@@ -175,8 +180,10 @@ class LinearJudge(Judge):
         elif run.separable and not len(self._misclassified(-w)):
             mistake = mistakes.REVERSED
         else:
-            replays = () if follows or not run.separable else self.mistaken_answers()
-            mistake = next((name for name, other in replays if typed.agrees(other)), "")
+            explained = follows and any(line.mistake for line in self.lines)
+            replays = () if explained or not run.separable else self.mistaken_answers()
+            fitting = (name for name, other in replays if typed.agrees(other))
+            mistake = next((m for m in fitting if not follows or m != mistakes.STOPPED_EARLY), "")
         return Outcome("wrong", reason, "", mistake, i + 1, follows, draw=draw)
 
     def _misclassified(self, w: np.ndarray) -> np.ndarray:

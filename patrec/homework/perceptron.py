@@ -105,7 +105,9 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
             yield mistakes.SIGN_OF_R, moved(belief, -change)
 
     def statement(self, statement: Statement) -> Line | None:
-        label = self._spelled_out(statement.label)
+        label = self._spelled_out(
+            re.sub(r"^a(?=T?\(\d)", "w", statement.label)
+        )  # Duda, Hart and Stork
         if label in ("w", "W") and not self.many:
             k = self.step_meant(statement.result().value(names=self._named))
             return self._weights_line(statement, "", k - self.from_zero)

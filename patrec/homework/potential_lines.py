@@ -32,8 +32,10 @@ HILL = re.compile(r"K\(x(\d{0,6}),x(\d{1,6})\)")
 @lru_cache(maxsize=16)
 def _tabulated(run: Any) -> tuple[np.ndarray, np.ndarray]:
     """The samples followed by points scattered around them, and each sample's potential there."""
-    if len(run.data) > MOST_SAMPLES or len(run.data.classes) > 2:
-        raise InputError(f"potentials are checked for two classes and up to {MOST_SAMPLES} samples")
+    if (M := len(run.data.classes)) > 2:
+        raise InputError(f"potentials can be checked for two classes only, and this run has {M}")
+    if (N := len(run.data)) > MOST_SAMPLES:
+        raise InputError(f"potentials can be checked for up to {MOST_SAMPLES} samples, not {N:,}")
     samples = run.data.points
     reach = (
         1.0 if isinstance(run.kernel, Series) else float(getattr(run.kernel, "alpha", 1)) ** -0.5

@@ -17,7 +17,7 @@ from patrec.homework.statements import Piece
 from patrec.homework.values import names_in
 from patrec.homework.verdicts import verdict_in
 
-_ANSWER = re.compile(rf"(?:[dgK](\d*)(?:{ARGUMENT})?)?")
+_ANSWER = re.compile(rf"(?:[dfgK](\d*)(?:{ARGUMENT})?)?")
 
 
 class PotentialJudge(PotentialLines):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -14,15 +15,21 @@ from patrec.homework.values import LARGEST, Evaluation, Typed, canonical, names_
 
 _DECORATION = re.compile(
     r"\\(?:left|right|[bB]ig+[lr]?|displaystyle|q?quad)(?![a-z])|(?<!\\)\\[ ,;:!()\[\]]|[$~\t\r`]"
-    r"|\\(?:mathbf|boldsymbol|bm|vec|mathrm|operatorname|text)\s*\{(?!T\})(\\?\w{1,20})\}"
+    r"|\\(?:mathbf|boldsymbol|bm|vec|mathrm|operatorname|text)\s*\{(?!T\})(\\?[\w ,]{1,60})\}"
     r"|&(?= *=)|\\\\(?= *(?:\n|$))|(?:np\.)?array(?=\()"
+    r"|\\boxed\{(.{1,500})\}(?=[$ .]*(?:\n|$))|(?<![\w)])\*\*([^*\n]{1,500})\*\*(?![\w(])"
 )
-_NUMBERING = re.compile(r" *(?:\(?\d{1,3}[.):] +(?=[^\W\d])|[*•] +)?")
+# Other ways to write a sample: x① as on the course's slides, and the capitals of K(X, X1).
+_SAMPLES = re.compile(r"x_?[①-⑨]|[Kdfg][_{}0-9]{0,9}\([ ,X_{}0-9]{1,60}\)")
+_NUMBERING = re.compile(
+    r" *(?:\(?\d{1,3}[.):] +(?=[^\W\d])|[*•] +|[①-⑳] *|- +(?![ \dxX])(?=[^-+=]*=))?"
+)
 _MATHEMATICS = r"exp|sin[ch]?|cosh?|sqrt|ln|log|abs|pi|alpha|plus|minus|times|over|[xywXTCc]+|db"
 _WORD = r"(?<![\w\\^])(?!(?i:{})\b)(?:[A-Za-z][a-z]+|[A-Z]{{2,}}|a(?= [a-z]{{2}}))(?![\w(])"
 _CHINESE = r"[\u3400-\u9fff]"
-_COMPARISON = r"<=|>=|!=|[<>≤≥≠⩽⩾≦≧∈]|\\(?:[lgn]eq?|in)(?![a-z])"
+_COMPARISON = r"<=|>=|!=|[<>≤≥≠⩽⩾≦≧≯≮∈]|\\(?:[lgn]eq?|[lg]t|[lg]eqslant|ngtr|in)(?![a-z])"
 _VALUE = re.compile(r" *(?:[-+]?[\d./]+|[(\[][-+\d./, ]+[)\]](?:\^?T|')?) *")
+_STATE = re.compile(r"[wW]\d*(?:\(\d+\))?T?|K\d+(?:\(x\d*\))?")
 _CONTINUES = re.compile(r"\s*(?:[=≈]|\\approx|[-+][^=≈]*$)")
 
 
@@ -81,7 +88,7 @@ class Piece(NamedTuple):
         tree = self.tree(vectors)
         try:
             with np.errstate(all="ignore"):
-                return evaluation.of(tree)
+                return evaluation.of(tree).bounded()
         except Unreadable as error:
             raise Unreadable(self.offset + error.offset, error.cause) from None
 
@@ -107,6 +114,11 @@ class Statement(NamedTuple):
         label = re.sub(r"\\top|'|\\(?:mathrm|mathsf|text|rm)\s*\{?T\}?", "T", self.sides[0].text)
         return canonical(re.sub(r"\\cdot|\\times|[*·⋅∙×]", "", label))
 
+    @property
+    def only_renames(self) -> bool:
+        """Whether it is like w(3) = w(2), which shows no calculation."""
+        return all(_STATE.fullmatch(canonical(side.text)) for side in self.sides[1:])
+
     def result(self, vectors: bool = True) -> Piece:
         """The side that is judged: the last, unless that only names what an earlier one gives."""
         last = self.sides[-1]
@@ -126,7 +138,16 @@ def _refers(side: Piece, vectors: bool) -> bool:
 
 def undecorated(text: str) -> str:
     """Plain characters, with spaces for what is only typography. Every offset stays as it was."""
-    return _DECORATION.sub(lambda found: (found[1] or "").ljust(len(found[0])), plain(text))
+    text = _DECORATION.sub(_contents, plain(text))
+    return _SAMPLES.sub(lambda found: normalize("NFKC", found[0]).replace("X", "x"), text)
+
+
+def _contents(decoration: re.Match[str]) -> str:
+    """What a font, a box or bold type holds. A symbol moves up to its index: \\bm{x}_1 is x_1."""
+    group = decoration.lastindex or 0
+    inside = _DECORATION.sub(_contents, decoration[group]) if group else ""
+    closing = " " * (decoration.end() - decoration.end(group)) * (group > 1)
+    return (inside + closing).rjust(len(decoration[0]))
 
 
 def lines_of(text: str) -> Iterator[tuple[int, Piece]]:
@@ -163,10 +184,11 @@ def _marks(vocabulary: str) -> re.Pattern[str]:
         rf"|\({_CHINESE}+\)(?! *[=≈]))"
         r"|(?P<open>[(\[{]|\\begin)|(?P<close>[)\]}]|\\end)"
         rf"|(?P<prose>第 *\d+ *(?={_CHINESE})|{_CHINESE}|(?i:step|pass|round|iteration) *\d+|{word}"
-        r"|[=-]{1,3}>|[→⇒⟹∴∵:✓✔√](?![\d(])|:|\\(?:Rightarrow|implies|to)\b|\.(?=\s*$|\s+[A-Za-z])"
+        r"|[=-]{1,3}>|[→⇒⟹∴∵✓✔√](?![\d(])|:(?!=)|(?<=[)\dT']) +(?:#|//) "
+        r"|\\(?:Rightarrow|implies|to)\b|\.(?=\s*$|\s+[A-Za-z])"
         r"|[,;](?!\s*(?:[-+.\d(\[]|\\[dt]?frac)))"
         r"|(?P<gap> (?=[wWbedKr][_\d{}]{0,6}(?:\(x?[_\d]{0,6}\))?(?:T ?x[_\d]{1,6})? ?=))"
-        rf"|(?P<comparison>{_COMPARISON})|(?P<equals>==?|≈|\\approx)"
+        rf"|(?P<comparison>{_COMPARISON})|(?P<equals>:?==?|[≈←]|\\approx)"
     )
 
 

@@ -17,7 +17,7 @@ KINDS = {
     "gain": r"(?:info(?:rmation)?|gini)?[ _]?gain|ig|g|(?:Δ|delta ?)(?:gini|h|i)|(?:信息)?增益",
     "after": r"after|remaining|remainder|gini[ _]?index|条件熵",
     "gini": r"gini|基尼(?:指数|系数|值)?",
-    "entropy": r"entropy|ent|info|h|(?:信息|经验)?熵",
+    "entropy": r"entropy|ent|info|h|e|(?:信息|经验)?熵",
 }
 VOCABULARY = "|".join(KINDS.values())
 

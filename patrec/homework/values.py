@@ -28,6 +28,13 @@ class Typed(NamedTuple):
     value: Any
     slack: Any = 0.0
 
+    def bounded(self) -> "Typed":
+        """Rounding excuses only so much: 0.0 × 1000 does not stand for any number up to 50."""
+        if isinstance(self.slack, float) and self.slack <= 0.5:
+            return self
+        largest = np.fmax.reduce(np.abs(self.value), axis=None)
+        return Typed(self.value, np.minimum(self.slack, 0.5 + largest / 4))
+
     def agrees(self, other: Any) -> bool:
         """Whether `other` is this value, to the places shown."""
         if isinstance(other, float) and isinstance(self.value, float):
@@ -127,7 +134,7 @@ class Evaluation:
         value = {"e": np.e, "pi": np.pi, "π": np.pi}.get(name, self.names(name, self.in_norm))
         if value is None:
             raise Unreadable(start_of(token), "this name has no value here")
-        return Typed(np.float64(value))
+        return Typed(np.asarray(value, dtype=float)[()])
 
     def _rows(self, *parts: Typed) -> Typed:
         if self.pointwise or any(np.ndim(part.value) > 1 for part in parts):

@@ -29,6 +29,12 @@ def statement(run: Any) -> str:
         task, settings = writers.get(type(run), _potential)(run), run.settings
         if settings.get("order") is not None and not settings.get("batch"):
             task += f" Present the samples in the order {', '.join(map(str, settings['order']))}."
+        elif (
+            (np.diff(run.data.targets) < 0).any()
+            and "order" in settings
+            and not settings.get("batch")
+        ):
+            task += " Present the samples in the order of their numbers."
         if settings["max_steps"]:
             task += f" Stop after at most {counted(int(settings['max_steps']), 'step')}."
         return markup.paragraphs(_points(run.data), who_is_who(run.data), task)

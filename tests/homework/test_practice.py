@@ -25,7 +25,7 @@ def test_variants_differ_and_are_of_like_difficulty(method):
     assert len({(len(problem.data), effort(problem)) for problem in problems}) == 1
     for problem in problems:
         assert (problem.stop, problem.errors()) == ("solved", 0)
-        assert 2 <= len(problem.steps) <= 15
+        assert 2 <= len(problem.steps) <= 16
         assert not problem.settings.get("max_steps")
     assert generate(method, 5, True).data.notation() == problems[5].data.notation()
 
@@ -40,6 +40,15 @@ def test_problems_without_a_solution_end_soon_and_look_like_the_others(method):
             statement(problem).split("Run")[1]
             == statement(generate(method, 1, True)).split("Run")[1]
         )
+
+
+def test_a_copied_gaussian_answer_seldom_passes():
+    problems = [generate("gaussian", seed) for seed in range(25)]
+    answers = list(map(model_answer, problems))
+    assert len(set(answers)) >= 20
+    copied = [patrec.check(problem, answers[i - 1]).status for i, problem in enumerate(problems)]
+    assert copied.count("wrong") >= 23
+    assert "in the order of their numbers" in statement(problems[0])
 
 
 def test_ho_kashyap_has_small_denominators_and_both_outcomes():

@@ -15,6 +15,7 @@ from patrec.data.table_files import decoded, file_bytes
 from patrec.data.typed import plain
 from patrec.errors import InputError, quoted
 from patrec.homework import generator
+from patrec.homework.checker import judge_class
 from patrec.homework.marking.recipes import SETTINGS, Recipe, kernel_options, recipe_of, solve
 from patrec.homework.marking.scoring import Scheme
 from patrec.views import markup
@@ -202,6 +203,7 @@ def _fixed(method: str, problem: dict[str, Any], folder: Path) -> Recipe:
     if (as_number(problem.get("max_steps")) or 0) > MOST_STEPS:
         raise InputError(f"max_steps may be at most {MOST_STEPS:,}")
     run = solve(method, data, problem)
+    judge_class(run)(run)  # refuses what could not be marked
     if run.stop == "time limit":
         raise InputError("the search for the best tree does not end in time; take fewer samples")
     if len(run.steps) > MOST_STEPS:

@@ -2,7 +2,9 @@
 
 import json
 import os
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -13,7 +15,7 @@ from patrec.errors import quoted
 from patrec.homework.checker import read_sheet
 from patrec.homework.feedback import WHERE, WORKED, Feedback
 from patrec.homework.marking.handout import Part, Problem
-from patrec.homework.marking.notebook import wording
+from patrec.homework.marking.notebook import wording_parts
 from patrec.homework.marking.recipes import run_of
 from patrec.homework.marking.scoring import Score, score
 from patrec.progress import progress
@@ -31,18 +33,37 @@ class Job(NamedTuple):
 
 
 def scores_of(jobs: list[Job]) -> list[Score]:
-    scores: list[Score] = []
-    processes = min(os.cpu_count() or 1, MOST_PROCESSES, len(jobs) // JOBS_FOR_A_PROCESS)
-    if processes > 1:
-        with suppress(BrokenExecutor, OSError):  # what they leave undone is done below
-            pool = ProcessPoolExecutor(processes, get_context("spawn"))
-            try:
-                for one in progress(pool.map(checked, jobs, chunksize=CHUNK), "marking", len(jobs)):
-                    scores.append(one)
-            finally:
-                pool.shutdown(cancel_futures=True)
-    left = jobs[len(scores) :]
-    return scores + [checked(job) for job in progress(left, "marking", len(left))]
+    """Like problems go together, so that a process loads only the methods that it meets."""
+    order = sorted(range(len(jobs)), key=lambda i: str(jobs[i].problem.recipe.get("method")))
+    chunks = deque(order[i : i + CHUNK] for i in range(0, len(jobs), CHUNK))
+    helpers = min(os.cpu_count() or 1, MOST_PROCESSES, len(jobs) // JOBS_FOR_A_PROCESS) - 1
+    scores = dict(
+        progress(_shared(jobs, chunks, helpers), "marking", len(jobs)) if helpers > 0 else ()
+    )
+    return [
+        scores.get(i) or checked(job) for i, job in enumerate(progress(jobs, "marking", len(jobs)))
+    ]
+
+
+def _shared(jobs: list[Job], chunks: deque[list[int]], helpers: int) -> Iterator[tuple[int, Score]]:
+    """Other processes work from the front, and this one from the back. A failure ends it."""
+    with (
+        suppress(BrokenExecutor, OSError),
+        ProcessPoolExecutor(helpers, get_context("spawn")) as pool,
+    ):
+        sent: set[Future[list[tuple[int, Score]]]] = set()
+        while chunks or sent:
+            while chunks and len(sent) < 3 * helpers:
+                sent.add(pool.submit(_numbered, {i: jobs[i] for i in chunks.popleft()}))
+            if chunks:
+                yield from _numbered({i: jobs[i] for i in chunks.pop()})
+            done, sent = wait(sent, timeout=0 if chunks else None)
+            for future in done:
+                yield from future.result()
+
+
+def _numbered(jobs: dict[int, Job]) -> list[tuple[int, Score]]:
+    return [(i, checked(job)) for i, job in jobs.items()]
 
 
 def checked(job: Job) -> Score:
@@ -50,7 +71,7 @@ def checked(job: Job) -> Score:
         run = _run(json.dumps(job.problem.recipe))
         feedback, judge = read_sheet(run, job.answer, job.working)
         one = score(feedback, job.part.scheme, judge.needed() > 0, job.stray)
-        one.html = _html(wording(job.part, job.problem)), _explained(feedback)
+        one.html = "".join(map(_html, wording_parts(job.part, job.problem))), _explained(feedback)
     except Exception as error:  # whatever it is, it is not the student's fault
         return Score(doubts=[f"the checker failed with {quoted(repr(error), 80)}"])
     return one
@@ -61,7 +82,7 @@ def _run(recipe: str) -> Any:
     return run_of(json.loads(recipe))
 
 
-_html = lru_cache(maxsize=64)(markup.to_html)
+_html = lru_cache(maxsize=2048)(markup.to_html)  # variants share most of their paragraphs
 
 
 def _explained(feedback: Feedback) -> str:

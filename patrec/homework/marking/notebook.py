@@ -32,7 +32,11 @@ def heading(number: int, part: Part) -> str:
 
 
 def wording(part: Part, problem: Problem) -> str:
-    return markup.paragraphs(part.text, problem.statement, f"*{part.scheme.in_words()}*")
+    return markup.paragraphs(*wording_parts(part, problem))
+
+
+def wording_parts(part: Part, problem: Problem) -> list[str]:
+    return [part.text, *problem.statement.split("\n\n"), f"*{part.scheme.in_words()}*"]
 
 
 def notebook(handout: Handout, student: Student, runs: list[Any]) -> bytes:

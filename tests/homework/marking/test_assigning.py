@@ -206,3 +206,10 @@ def test_the_preview_does_not_tell_right_from_wrong(kind, right, wrong):
         run, kind, wrong
     )
     assert "? " in preview.reading(run, kind, right[:-3] + "@")
+
+
+def test_potentials_with_three_classes_are_refused_before_anything_is_written(new_course):
+    problem = 'method = "potential"\nkernel = "gaussian"\nsamples = "ω1: {0} ω2: {1} ω3: {2}"'
+    with pytest.raises(InputError, match=r"problem 1.*two classes only, and this run has 3"):
+        new_course.assign(f'title = "Test"\n[[problem]]\n{problem}')
+    assert not new_course.folder.exists()

@@ -1,5 +1,7 @@
 """Marks worked out by hand from the rule in docs/marking.md."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from patrec.homework.marking import checking
@@ -88,5 +90,11 @@ def test_several_processes_give_the_same_marks(course, monkeypatch):
     alone = course.mark(), course.page("007")
     monkeypatch.setattr(checking, "JOBS_FOR_A_PROCESS", 2)
     monkeypatch.setattr(checking.os, "cpu_count", lambda: 2)
-    monkeypatch.setattr(checking, "read_sheet", None)  # so only another process can do the work
+    monkeypatch.setattr(checking, "CHUNK", 1)
+    here = Mock(wraps=checking.read_sheet)
+    monkeypatch.setattr(checking, "read_sheet", here)
+    assert (course.mark(), course.page("007")) == alone
+    assert 0 < here.call_count < 4  # another process did the rest
+
+    monkeypatch.setattr(checking.ProcessPoolExecutor, "submit", Mock(side_effect=OSError))
     assert (course.mark(), course.page("007")) == alone

@@ -11,7 +11,7 @@ from patrec.data.sample_set import Samples
 from patrec.data.tables import column_titles
 from patrec.errors import InputError
 from patrec.views import markup
-from patrec.views.comparison.contest import Comparison, compare
+from patrec.views.comparison.contest import HELD_OUT, Comparison, compare
 from patrec.views.comparison.panels import Bars, Panels
 from patrec.views.explorer import Explorer
 from patrec.views.run_scene import MOVE, RunScene
@@ -99,10 +99,11 @@ class ComparisonScene(RunScene[Any]):
         """Read a file. If its class column is in doubt, the menu of columns is offered even so."""
         titles = column_titles(file)
         self.file, self.column_titles, self.class_column = file, titles, AUTOMATIC
-        self.use_samples(file)
+        self._use_column(AUTOMATIC)
 
     def _use_column(self, number: int) -> None:
-        self.use_samples(samples(self.file, class_column=number or None))
+        share = self.run.settings["held_out"] or HELD_OUT  # clicking points in has set it to 0
+        self.use_samples(samples(self.file, class_column=number or None), held_out=share)
         self.class_column = number
 
     def _afresh(self, _: None) -> None:
@@ -146,6 +147,7 @@ class ComparisonScene(RunScene[Any]):
 
     def controls(self) -> list[Control]:
         settings = self.run.settings
+        reshuffle = Control("another split", None, lambda _: self.change(seed=settings["seed"] + 1))
         return [
             *self._menus(),
             Control("standardise", settings["scale"], lambda on: self.change(scale=on)),
@@ -153,9 +155,7 @@ class ComparisonScene(RunScene[Any]):
             self.setting("degree", "degree", 2),
             self.setting("depth", "max_depth", 2),
             self.setting("held out", "held_out", 0),
-            Control(
-                "another split", None, lambda _: self.change(seed=self.run.settings["seed"] + 1)
-            ),
+            *[reshuffle] * bool(self.run.test),
             Control("start afresh", None, self._afresh),
             *super().controls(),
         ]

@@ -19,7 +19,7 @@ from patrec.trees.tree_run import TreeRun, depth_limit
 from patrec.views import markup
 from patrec.views.names import counted
 
-MOST_SAMPLES = 20_000
+MOST_SAMPLES, HELD_OUT = 20_000, 0.3
 PASSES, HO_KASHYAP_STEPS, TREE_SECONDS = 50, 1000, 5
 Method = Callable[[Samples], Run]
 
@@ -117,14 +117,14 @@ def methods(alpha: Any, degree: int, max_depth: int | None) -> dict[str, Method]
         "Ho-Kashyap": lambda d: patrec.ho_kashyap(d, max_steps=HO_KASHYAP_STEPS),
         "Hermite": lambda d: patrec.potential(d, hermite, max_steps=PASSES * len(d)),
         "Gaussian": lambda d: patrec.potential(d, gaussian, max_steps=PASSES * len(d)),
-        "grown tree": patrec.grow_tree,
+        "greedy tree": patrec.grow_tree,
         "optimal tree": lambda d: patrec.optimal_tree(d, "errors", max_depth, TREE_SECONDS),
     }
 
 
 def compare(
     data: Any,
-    held_out: Any = 0.3,
+    held_out: Any = HELD_OUT,
     seed: int = 0,
     scale: bool = False,
     alpha: Any = 1,

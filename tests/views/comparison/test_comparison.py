@@ -48,7 +48,7 @@ def test_the_split_and_the_scaling_use_no_held_out_sample(wines):
 
 def test_what_scaling_changes(wines):
     raw, scaled = patrec.compare(wines), patrec.compare(wines, scale=True)
-    for name in ("Ho-Kashyap", "grown tree", "optimal tree"):
+    for name in ("Ho-Kashyap", "greedy tree", "optimal tree"):
         assert raw[name].held_out_errors == scaled[name].held_out_errors
         assert raw[name].size == scaled[name].size
     assert raw["perceptron"].held_out_errors > 2 * scaled["perceptron"].held_out_errors
@@ -109,7 +109,7 @@ def test_uploading_and_choosing():
     upload(bench, "表.csv", COLOURS)
     assert [bool(entry.run) for entry in bench.run.entries] == [False] * 4 + [True] * 2
     assert "编号" in bench.scene.caption(1)
-    share = 100 * bench.run["grown tree"].held_out_errors / 6
+    share = 100 * bench.run["greedy tree"].held_out_errors / 6
     assert bench.scene.view.bars[1][0].get_width() == share
     for label, value in (("across", 1), ("up", 2), ("ω₁", 1)):
         bench.controls[label].value = value
@@ -137,6 +137,13 @@ def test_a_refused_upload_loses_nothing():
     assert (len(bench.data), bench.message.value) == (5, "")
 
 
+def test_a_file_is_split_even_after_points_were_clicked_in():
+    bench = patrec.workbench()
+    assert bench.run.test is None and "another split" not in bench.controls
+    upload(bench, "a.csv", "x,c\n" + "".join(f"{i}.5,{'ab'[i % 2]}\n" for i in range(20)))
+    assert len(bench.run.test) == 6 and "another split" in bench.controls
+
+
 def test_too_many_samples():
     with pytest.raises(patrec.InputError, match="the limit is 20,000"):
         patrec.compare(labelled(np.arange(20_002.0), np.arange(20_002) % 2))
@@ -149,6 +156,6 @@ def test_uploading_in_a_browser(lab, tmp_path):
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Upload a file").click()
     chooser.value.set_files(tmp_path / "表.csv")
-    caption = page.locator(".patrec-caption", has_text="12 training samples")
+    caption = page.locator(".patrec-caption", has_text="9 training + 3 held-out samples")
     assert "编号" in caption.inner_text()
     page.close()

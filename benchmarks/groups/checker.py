@@ -10,7 +10,7 @@ from sympy.parsing.sympy_parser import convert_xor, parse_expr, standard_transfo
 
 import patrec
 from benchmarks.measure import Row, compare
-from patrec.homework import grammar
+from patrec.homework import grammar, statements
 from patrec.homework.generator import generate
 from patrec.homework.solutions import model_answer, model_working
 
@@ -26,7 +26,9 @@ def sheets(methods: tuple[str, ...], each: int) -> list[Sheet]:
 
 
 def check_all(work: list[Sheet]) -> None:
-    grammar.parse.cache_clear()
+    for cached in (*vars(grammar).values(), *vars(statements).values()):
+        if hasattr(cached, "cache_clear") and cached.cache_info().maxsize:  # of typed text
+            cached.cache_clear()
     for sheet in work:
         feedback = patrec.check(*sheet)
         assert feedback.status == "correct" and not feedback.slips

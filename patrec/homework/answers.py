@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
 from patrec.data.sample_set import Samples
 from patrec.homework.feedback import Outcome
 from patrec.homework.grammar import Unreadable
+from patrec.homework.judge import equals
 from patrec.homework.statements import Piece, Statement, lines_of, statements_in
-from patrec.homework.values import canonical
+from patrec.homework.values import Typed, canonical
 from patrec.views import latex, markup
 from patrec.views.names import class_name
 
@@ -59,6 +62,14 @@ def gives_a_value(text: str) -> bool:
 def worst(outcomes: Iterable[Outcome]) -> Outcome:
     """An answer that is given in several forms is as good as the worst of them."""
     return max(outcomes, key=lambda outcome: ["correct", "valid", "wrong"].index(outcome.status))
+
+
+def difference(typed: Typed, truth: np.ndarray) -> str:
+    """How a classifier that separates the samples differs from the run's."""
+    factor = (typed.value * truth).sum() / (truth * truth).sum()
+    if typed.agrees(factor * truth):
+        return f"It is a multiple of the run's solution, with the factor $c {equals(factor)}$."
+    return "It separates the samples, but with another boundary than the run's."
 
 
 def named_sample(data: Samples, i: int) -> str:

@@ -33,6 +33,7 @@ class CorrectionJudge(Judge):
     def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
         super().__init__(run, conventions)
         self.order = presentation_order(run.settings["order"], len(run.data))
+        self.true_states: dict[int, np.ndarray] = {}  # by the number of corrections
         self.own: dict[int, list[Belief]] = {}
         self.stated: set[int] = set()  # the steps before which a state was written
         self.claims: dict[int, dict[Any, Any]] = {}  # step → the values written for it
@@ -170,10 +171,11 @@ class CorrectionJudge(Judge):
             return any(map(typed.agrees, self.ways_to(belief, i, part, typed)))
 
         fitting = self._matching(k, own, line, fits)
+        is_own = any(belief is other for belief in fitting for other in own)
         if not fitting:
             replays = [*self._replayed(k), *self.misread(own[0])]
             fitting = [b._replace(suspect=(line, name)) for name, b in replays if fits(b)]
-        self._hold(k, fitting if any(map(fits, own)) else own[:2] + fitting)
+        self._hold(k, fitting if is_own else own[:2] + fitting)
         expected = np.asarray(self.value(own[0], i))[part]
         if np.shape(typed.value) == expected.shape:
             self.claims.setdefault(self.step_presenting(i, k), {})[part] = typed.value

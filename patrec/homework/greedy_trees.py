@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from math import log
 from typing import Any, ClassVar
 
@@ -47,7 +48,7 @@ class GreedyJudge(TreeJudge):
     def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
         super().__init__(run, conventions)
         self.data, self.names = run.data, Labels(run.tree)
-        self.criterion = run.settings["criterion"]
+        self.criterion, self.multiway = run.settings["criterion"], bool(run.settings["multiway"])
         self.measure = "gini" if self.criterion == "gini" else "entropy"
         self.ledger = Ledger(run.data.targets, log(2) if NATURAL in self.conventions else 1.0)
         self.columns = Columns(run.data)
@@ -145,7 +146,7 @@ class GreedyJudge(TreeJudge):
         if any(typed.agrees(self.ledger.true(quantity)) for quantity, _, _ in found):
             return found
         count = len(self.run.steps)
-        strayed = self.count("slip") or any(len(step.ties) > 1 for step in self.run.steps[:3])
+        strayed = self.count("slip") or self._has_ties
         if named is not None and not named.any():  # a node that the run's tree does not have
             others = [*self.places[1:], self.data.targets == 0]  # the last stands for a pure one
         elif named is not None:  # the student's own tree may have other nodes under these names
@@ -156,10 +157,14 @@ class GreedyJudge(TreeJudge):
             others = []
         return found + [one for place in others for one in self._meanings(reference, place)]
 
+    @cached_property
+    def _has_ties(self) -> bool:
+        return any(len(step.ties) > 1 for step in self.run.steps[:3])
+
     def _may_have_moved(self, found: list[Reading], typed: Typed) -> bool:
         """Whether a line that does not fit this node may be about another, and not a slip."""
         done = sum(place == self.here.tobytes() for place, _ in self.tested)
-        choices = self._candidates(np.flatnonzero(self.here), bool(self.run.settings["multiway"]))
+        choices = self._candidates(np.flatnonzero(self.here), self.multiway)
         repeated = any(quantity in self.ledger.written for quantity, _, _ in found)
         return not found or repeated or done >= len(choices) or 0 < typed.slack < 0.001
 
@@ -187,8 +192,7 @@ class GreedyJudge(TreeJudge):
 
     def _rules_on(self, j: int, rows: np.ndarray) -> list[Rule]:
         """A bare feature stands for its best split, or for one branch to each of its values."""
-        multiway = bool(self.run.settings["multiway"])
-        ways = [multiway, not multiway] if self.data.categorical[j] else [False]
+        ways = [self.multiway, not self.multiway] if self.data.categorical[j] else [False]
         groups = (self._candidates(rows, way) for way in ways)
         rules = [group.best.rule for found in groups for group in found if group.feature == j]
         if rules or not len(rows):
@@ -206,7 +210,8 @@ class GreedyJudge(TreeJudge):
         """A score for each feature at the root, and one at each later node."""
         if not self.run.steps:
             return 0
-        at_root = min(len(self.run.step(1).candidates), MOST_NEEDED)
+        choices = self._candidates(np.arange(len(self.data)), self.multiway)
+        at_root = min(len(choices), MOST_NEEDED)
         return at_root + min(len(self.run.steps), MOST_NEEDED) - 1
 
     def next_labels(self) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 import patrec
 from patrec.data.numbers import fractions
 from patrec.homework import mistakes
-from patrec.homework.answers import final_statements, gives_a_value, named_sample, worst
+from patrec.homework.answers import difference, final_statements, gives_a_value, named_sample, worst
 from patrec.homework.feedback import Outcome
 from patrec.homework.grammar import Unreadable
 from patrec.homework.judge import ONE_FIRST, Judge, equals, snapped
@@ -138,8 +138,7 @@ class LinearJudge(Judge):
     def _either_way(self, typed: Typed, read: str, is_vector: bool) -> Outcome:
         """Judge weights with the 1 last or, if that is what they fit, with the 1 first."""
         if typed.value.shape != self.run.w.shape:
-            padding = [(0, 0)] * (typed.value.ndim - 1) + [(0, 1)]
-            outcome = self._judged_weights(Typed(*(np.pad(part, padding) for part in typed)))
+            outcome = self._judged_weights(typed.with_constant_0())
             if outcome.status == "wrong":
                 return replace(outcome, read=read, mistake=mistakes.NO_ONE)
             reason = "With a constant term of 0, which you left out, it separates the samples."
@@ -199,7 +198,4 @@ class LinearJudge(Judge):
     def _difference(self, typed: Typed, truth: np.ndarray) -> str:
         if self.run.stop != "solved":
             return "It separates the samples, although the run itself does not get that far."
-        factor = (typed.value * truth).sum() / (truth * truth).sum()
-        if typed.agrees(factor * truth):
-            return f"It is a multiple of the run's solution, with the factor $c {equals(factor)}$."
-        return "It separates the samples, but with another boundary than the run's."
+        return difference(typed, truth)

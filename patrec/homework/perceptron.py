@@ -55,7 +55,6 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
         self.from_zero = FROM_ZERO in self.conventions
         if self.batch:
             self.order = np.arange(len(self.X))
-        self.true_states: dict[int, np.ndarray] = {}
         self.last: tuple[str, int] = "w", 0
 
     def truth(self, k: int) -> Belief:
@@ -159,8 +158,7 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
             typed = Typed(np.zeros(shape))
         newly_short = False
         if np.shape(typed.value) == (*shape[:-1], shape[-1] - 1):
-            padding = [(0, 0)] * (len(shape) - 1) + [(0, 1)]
-            typed = Typed(*(np.pad(a + np.zeros_like(typed.value), padding) for a in typed))
+            typed = typed.with_constant_0()
             if newly_short := self._rows() is not self.without_1:
                 self._use_rows(self.without_1)
         line = Line("right", f"${name} = {piece.latex()}$", self._rule(k), step=k - 1)

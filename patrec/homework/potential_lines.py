@@ -57,7 +57,6 @@ class PotentialLines(CorrectionJudge):
         super().__init__(run, conventions)
         self.points, self.hills = _tabulated(run)
         self.N, self.signs = len(run.data), run.data.signs("the check")
-        self.true_states: dict[int, np.ndarray] = {}
         self.next_step, self.tested = 1, False
 
     def truth(self, k: int) -> Belief:

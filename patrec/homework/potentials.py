@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from patrec.homework import mistakes
-from patrec.homework.answers import final_statements, gives_a_value, named_sample, worst
+from patrec.homework.answers import difference, final_statements, gives_a_value, named_sample, worst
 from patrec.homework.corrections import LONGEST_GAP
 from patrec.homework.feedback import Outcome
 from patrec.homework.grammar import Unreadable
-from patrec.homework.judge import equals
 from patrec.homework.potential_lines import ARGUMENT, STATE, VALUE, PotentialLines
 from patrec.homework.statements import Piece
 from patrec.homework.values import names_in
@@ -68,13 +67,7 @@ class PotentialJudge(PotentialLines):
                 return Outcome(
                     "wrong", "No sum of this problem's potentials gives that function.", read
                 )
-            factor = (typed.value @ truth) / (truth @ truth)
-            reason = "It separates the samples, but with another boundary than the run's."
-            if typed.agrees(factor * truth):
-                reason = (
-                    f"It is a multiple of the run's solution, with the factor $c {equals(factor)}$."
-                )
-            return Outcome("valid", reason, read, follows=follows, draw=draw)
+            return Outcome("valid", difference(typed, truth), read, follows=follows, draw=draw)
         i = int(wrong[0])
         reason = (
             f"It fails at {named_sample(run.data, i)}: there $d {self._equals(typed.value[i])}$."

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -29,6 +30,7 @@ _WORD = r"(?<![\w\\^])(?!(?i:{})\b)(?:[A-Za-z][a-z]+|[A-Z]{{2,}}|a(?= [a-z]{{2}}
 _CHINESE = r"[\u3400-\u9fff]"
 _COMPARISON = r"<=|>=|!=|[<>≤≥≠⩽⩾≦≧≯≮∈]|\\(?:[lgn]eq?|[lg]t|[lg]eqslant|ngtr|in)(?![a-z])"
 _VALUE = re.compile(r" *(?:[-+]?[\d./]+|[(\[][-+\d./, ]+[)\]](?:\^?T|')?) *")
+_NUMBERS_ONLY = re.compile(r"[-+\d./,; ()\[\]T]+")
 _STATE = re.compile(r"[wW]\d*(?:\(\d+\))?T?|K\d+(?:\(x\d*\))?")
 _CONTINUES = re.compile(r"\s*(?:[=≈]|\\approx|[-+][^=≈]*$)")
 
@@ -47,7 +49,13 @@ class Piece(NamedTuple):
 
     def value(self, vectors: bool = True, names: Callable[..., Any] | None = None) -> Typed:
         """A number or, with `vectors`, also a vector or a matrix."""
-        typed = self._evaluated(vectors, Evaluation(names) if names else Evaluation())
+        if _NUMBERS_ONLY.fullmatch(self.text):
+            with suppress(Unreadable):  # raised again below, with its true place
+                return _constant(self.text, vectors)
+        return self._finite(vectors, Evaluation(names) if names else Evaluation())
+
+    def _finite(self, vectors: bool, evaluation: Evaluation) -> Typed:
+        typed = self._evaluated(vectors, evaluation)
         if not (abs(typed.value) <= LARGEST).all():
             raise Unreadable(self.offset, "this is too large, or is not a number")
         return typed
@@ -98,6 +106,12 @@ class Piece(NamedTuple):
 
 
 @lru_cache(maxsize=2048)
+def _constant(text: str, vectors: bool) -> Typed:
+    """A class types the same numbers again and again."""
+    return Piece(0, text)._finite(vectors, Evaluation())
+
+
+@lru_cache(maxsize=2048)
 def _latex(text: str, vectors: bool) -> str:
     return as_read(parse(text, vectors))
 
@@ -111,8 +125,7 @@ class Statement(NamedTuple):
     @property
     def label(self) -> str:
         """The first side without its typography, and with every transpose as T."""
-        label = re.sub(r"\\top|'|\\(?:mathrm|mathsf|text|rm)\s*\{?T\}?", "T", self.sides[0].text)
-        return canonical(re.sub(r"\\cdot|\\times|[*·⋅∙×]", "", label))
+        return _label(self.sides[0].text)
 
     @property
     def only_renames(self) -> bool:
@@ -130,6 +143,12 @@ class Statement(NamedTuple):
                 except Unreadable:
                     continue
         return last
+
+
+@lru_cache(maxsize=2048)
+def _label(text: str) -> str:
+    text = re.sub(r"\\top|'|\\(?:mathrm|mathsf|text|rm)\s*\{?T\}?", "T", text)
+    return canonical(re.sub(r"\\cdot|\\times|[*·⋅∙×]", "", text))
 
 
 def _refers(side: Piece, vectors: bool) -> bool:
@@ -194,21 +213,29 @@ def _marks(vocabulary: str) -> re.Pattern[str]:
 
 def statements_in(line: Piece, vocabulary: str = "") -> list[Statement]:
     """The statements of a line. `vocabulary` matches the words that are names and not prose."""
+    return [
+        Statement([Piece(line.offset + at, text) for at, text in sides], compared)
+        for sides, compared in _cut(line.text, vocabulary)
+    ]
+
+
+@lru_cache(maxsize=2048)
+def _cut(line: str, vocabulary: str) -> list[Statement]:
     found: list[Statement] = []
     sides: list[Piece] = []
-    start, depth, compared = _NUMBERING.match(line.text).end(), 0, False  # type: ignore[union-attr]
+    start, depth, compared = _NUMBERING.match(line).end(), 0, False  # type: ignore[union-attr]
 
     def close_side(end: int) -> None:
-        text = line.text[start:end]
+        text = line[start:end]
         if not compared and (sides or text.strip()):
-            sides.append(Piece(line.offset + end - len(text.lstrip()), text.strip()))
+            sides.append(Piece(end - len(text.lstrip()), text.strip()))
 
-    for mark in _marks(vocabulary).finditer(line.text, start):
+    for mark in _marks(vocabulary).finditer(line, start):
         kind = mark.lastgroup
         depth += (kind == "open") - (kind == "close" and depth > 0)
         if depth or kind in ("open", "close", "name"):
             continue
-        if kind == "gap" and not (sides and _VALUE.fullmatch(line.text, start, mark.start())):
+        if kind == "gap" and not (sides and _VALUE.fullmatch(line, start, mark.start())):
             continue
         close_side(mark.start())
         start = mark.end()
@@ -217,5 +244,5 @@ def statements_in(line: Piece, vocabulary: str = "") -> list[Statement]:
         elif kind != "equals":
             found += [Statement(sides, compared)] * bool(sides)
             sides, compared = [], False
-    close_side(len(line.text))
+    close_side(len(line))
     return found + [Statement(sides, compared)] * bool(sides)

@@ -35,6 +35,11 @@ class Typed(NamedTuple):
         largest = np.fmax.reduce(np.abs(self.value), axis=None)
         return Typed(self.value, np.minimum(self.slack, 0.5 + largest / 4))
 
+    def with_constant_0(self) -> "Typed":
+        """Weights that lack their last entry, with a 0 there."""
+        padding = [(0, 0)] * (self.value.ndim - 1) + [(0, 1)]
+        return Typed(*(np.pad(part + np.zeros_like(self.value), padding) for part in self))
+
     def agrees(self, other: Any) -> bool:
         """Whether `other` is this value, to the places shown."""
         if isinstance(other, float) and isinstance(self.value, float):

@@ -30,6 +30,13 @@ class _Renderer(IPythonRenderer):
         super().__init__(escape=False, embed_images=True, anchor_link_text=" ", **options)
         self.notebook, self.pages = notebook, pages
 
+    def block_html(self, html: str) -> str:
+        return self.inline_html(html) + "\n"
+
+    def inline_html(self, html: str) -> str:
+        """nbconvert closes every open tag as it embeds images, so it gets only the images."""
+        return re.sub(r"<img\b[^>]*>", lambda tag: IPythonRenderer.inline_html(self, tag[0]), html)
+
     def inline_math(self, body: str) -> str:
         return self._formula(body, display=False)
 

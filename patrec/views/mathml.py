@@ -18,7 +18,8 @@ RESPELLINGS = {
     r"\\tag\{([^}]*)\}": r"\\qquad\\text{(\1)}",
     r"\\begin\{eqnarray\*?\}": r"\\begin{array}{rcl}",
     r"\\end\{eqnarray\*?\}": r"\\end{array}",
-    r"\\label\{[^}]*\}|\\no(number|tag)\b|\\[bB]igg?[lr]?(?=\\[{}|])": "",
+    r"\\label\{[^}]*\}|\\no(number|tag)\b|\\[bB]igg?[lr]?(?=\s*\\([{}|]|[lr][vV]ert))": "",
+    r"(\\(sin|cos|tan|ln|exp))(?=\s*[\w\\])(?![a-z]|\s*\\(left|big|!))": r"\1\\,",
     r"\\not\s*=": r"\\ne ",
     r"\\not\s*\\in\b": r"\\notin ",
     r"\\[lr]vert\b": "|",
@@ -31,19 +32,27 @@ LONG = 14  # a formula with more symbols than this may be broken across lines
 @lru_cache(maxsize=4000)
 def mathml(latex: str, display: bool = False) -> str:
     """One formula. A long one comes in pieces, so that a narrow screen can break the line."""
-    large, row = display or latex.startswith(r"\displaystyle"), formula_tree(latex)
+    large = display or latex.startswith(r"\displaystyle")
+    row = formula_tree(latex, "block" if display else "inline")
     opening = '<math displaystyle="true">' if large else "<math>"
-    return "".join(
-        opening + "".join(tostring(part, "unicode") for part in piece) + "</math>"
-        for piece in _pieces(row)
-    )
+    clauses = [
+        "".join(
+            opening + "".join(tostring(part, "unicode") for part in piece) + "</math>"
+            for piece in clause
+        )
+        for clause in _clauses(row)
+    ]
+    together = '<span style="display: inline-block">{}</span>' if len(clauses) > 1 else "{}"
+    return "".join(map(together.format, clauses))
 
 
-def formula_tree(latex: str) -> Element:
+def formula_tree(latex: str, display: str = "inline") -> Element:
     """A formula as one MathML row."""
     for pattern, replacement in RESPELLINGS.items():
         latex = re.sub(pattern, replacement, latex)
-    row = convert_to_element(latex.removeprefix(r"\displaystyle").strip() or "{}")[0]
+    row = convert_to_element(latex.removeprefix(r"\displaystyle").strip() or "{}", display=display)[
+        0
+    ]
     for element in row.iter():
         element.text = html.unescape(element.text or "")
         element.attrib.pop("href", None)
@@ -56,17 +65,17 @@ def formula_tree(latex: str) -> Element:
     return row
 
 
-def _pieces(row: Element) -> list[list[Element]]:
-    """The row, cut before each equals sign and after each wide space outside brackets."""
-    pieces: list[list[Element]] = [[]]
+def _clauses(row: Element) -> list[list[list[Element]]]:
+    """The row cut after each wide space, and each clause before each '=', outside brackets."""
+    clauses: list[list[list[Element]]] = [[[]]]
     long, depth = sum(1 for _ in row.iter()) > LONG, 0
     for part in row:
         symbol = part[0].text if part.tag in ("msup", "msub") and len(part) else part.text
         depth += (symbol in OPENING) - (symbol in CLOSING)
-        if long and depth == 0 and part.text in RELATIONS and len(pieces[-1]) > 1:
+        if long and depth == 0 and part.text in RELATIONS and len(clauses[-1][-1]) > 1:
             part.set("form", "infix")
-            pieces.append([])
-        pieces[-1].append(part)
+            clauses[-1].append([])
+        clauses[-1][-1].append(part)
         if depth == 0 and part.get("width") in ("1em", "2em"):
-            pieces.append([])
-    return [piece for piece in pieces if piece]
+            clauses.append([[]])
+    return [clause for clause in clauses if clause[0]]

@@ -70,7 +70,8 @@ def test_a_lesson_works_offline(browser, site, lesson):
     with offline(browser, file) as page:
         assert re.findall(r".{0,30}(?:\\[a-zA-Z(]|[$&]).{0,30}", page.evaluate(PROSE)) == []
         assert page.locator("math").count() > 0
-        assert page.locator("details").count() >= 8
+        assert page.locator("code", has_text=re.compile(r"^\$.+\$$")).count() == 0
+        assert page.locator("details:has(p)").count() == page.locator("details").count() >= 8
         assert page.locator("details[open], textarea, input:not([type=range])").count() == 0
         for link in page.locator("main a:not([href^=http], [href^='#'])").all():
             assert (site / link.get_attribute("href").partition("#")[0]).exists()

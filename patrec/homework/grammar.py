@@ -115,4 +115,5 @@ def _paired_bars(text: str) -> str:
         opened.append(marks)
         return marks[0].ljust(len(bar[0]))
 
+    text = re.sub(r"(?<!\|)\|( *x *- *x[_{}0-9]+ *)\|(?!\|)", r"‖\1‖", text)  # a distance
     return re.sub(r"\|\||\\\||[‖∥|]", paired, text)

@@ -23,6 +23,7 @@ _RISE = r"C[e(k) + \lvert e(k) \rvert]"
 
 _K = r"(?:\(?(\d{1,6})\)?)?T?"
 _SYMBOLIC = re.compile(r"(?<![a-z\\{])(?:[XYwba]|e *\()")
+_MOVED = re.compile(r"[bw]\(\d+\) *[-+][-+\d./,;()\[\]^T ]+")  # as in b(1) + (0 0 1)T
 
 # name: (how it is typed, its LaTeX, the rule that gives it). Duda, Hart and Stork write Y and a.
 QUANTITIES = {
@@ -118,6 +119,9 @@ class HoKashyapJudge(LinearJudge):
         for name, (pattern, tex, rule) in QUANTITIES.items():
             if found := re.fullmatch(pattern, label):
                 values = [side for side in statement.sides[1:] if not _SYMBOLIC.search(side.text)]
+                values = values or [
+                    side for side in statement.sides[1:] if _MOVED.fullmatch(side.text)
+                ]
                 if not values:
                     return remark(" = ".join(side.text for side in statement.sides))
                 written = k = 0
@@ -126,11 +130,17 @@ class HoKashyapJudge(LinearJudge):
                     written = int(found[1] or self.last[1] + is_next)
                     k = max(1, written + (FROM_ZERO in self.conventions))
                 piece, tex = values[-1], tex.replace("(k)", f"({written})")
-                typed = piece.value()
+                typed = piece.value(names=self._named)
                 line = Line("right", f"${tex} = {piece.latex()}$", rule, step=k or None)
                 self._judge(name, k, typed, line, tex)
                 self.last = name, written or 1
                 return line
+        return None
+
+    def _named(self, name: str, _in_norm: bool) -> np.ndarray | None:
+        if found := re.fullmatch(r"([bw])\((\d+)\)", name):
+            k = max(1, int(found[2]) + (FROM_ZERO in self.conventions))
+            return next(iter(self.own(found[1], k)), None)
         return None
 
     def _judge(self, name: str, k: int, typed: Typed, line: Line, tex: str) -> None:

@@ -20,6 +20,10 @@ KINDS = {
     "entropy": r"entropy|ent|info|h|e|(?:信息|经验)?熵",
 }
 VOCABULARY = "|".join(KINDS.values())
+# A word may stand before its symbol, as in 信息熵 H(D).
+_NAMES = {
+    kind: re.compile(rf"(?i)(?:(?:{VOCABULARY}) *)?(?:{names})") for kind, names in KINDS.items()
+}
 
 
 class Reference(NamedTuple):
@@ -49,7 +53,7 @@ class Labels:
         """None if the name is not known. Raises InputError for an argument that is not."""
         call = re.fullmatch(r"\\?([^(\[]+?) *(?:[(\[](.*)[)\]])?", label, re.DOTALL)
         name = re.sub(r"[{}]", "", call[1]) if call else ""
-        kind = next((kind for kind, names in KINDS.items() if re.fullmatch(names, name, re.I)), "")
+        kind = next((kind for kind, pattern in _NAMES.items() if pattern.fullmatch(name)), "")
         if not call or not kind:
             return None
         inside = self.words.without_quotes(re.sub(r"\\leq?(?![a-z])", "≤", call[2] or ""))
@@ -59,7 +63,7 @@ class Labels:
                 conditions.append(self.condition(argument))
             elif (j := self._feature(argument)) is not None:
                 feature = j
-            elif (plain := re.sub(r"[_{} ]", "", argument)) in self.nodes:
+            elif (plain := re.sub(r"[_^{} ]", "", argument)) in self.nodes:
                 node = self.mask(self.nodes[plain])
             elif re.fullmatch(r"[ntDS]\d+", plain):
                 node = np.zeros(len(self.data), dtype=bool)

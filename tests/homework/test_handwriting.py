@@ -18,7 +18,13 @@ from tests.homework.sheets import run
         ("square", r"\mathbf{w}(2) = \mathbf{w}(1) + \mathbf{x}_1", 1),
         ("hermite", "K1(X) = K(X, X1)\nK1(X2) = 5 > 0", 2),
         ("hermite", r"K_3(\boldsymbol{x}) = K_2(\bm{x}) - K(\bm{x}, \bm{x}_3)", 1),
-        ("id3", "E(S) = 0.985", 1),
+        ("gauss", "K1(x) = exp(-|x - x1|^2)", 1),
+        ("hk", "b(2) = b(1) + (0 0 0 1 0)T\nw(2) = w(1) + (3/16 -1/2 0)", 2),
+        (
+            "id3",
+            "E(S) = 0.985\n信息熵 H(D)＝0.985\n信息增益Gain(D，Sky)＝0.292\nEnt(D^1) = 0.971",
+            4,
+        ),
     ],
 )
 def test_honest_working_is_read(name, working, count):
@@ -56,6 +62,10 @@ def test_lines_that_only_rename_are_no_working():
 def test_a_vague_zero_makes_nothing_right():
     feedback = patrec.check(run("hermite"), "d(x) = x2^2 - x1^2 + 0.0e9", "K2(x3) = 0.0 * 1000")
     assert (feedback.status, feedback.slips) == ("valid", [1])
+
+
+def test_a_change_to_b_is_judged():
+    assert patrec.check(run("hk"), "", "b(2) = b(1) + (0 0 0 2 0)T").slips == [1]
 
 
 def test_a_verdict_can_follow_from_a_slip():

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+INSIDE = r"(?<=\d)\.(?=\d)|(?<=[A-Za-z\d])_(?=[A-Za-z\d])"  # harmless within a number or a word
+
 
 def text(value: Any) -> str:
     """A user's text as Markdown that shows it as it is: no formula, markup or link comes of it."""
     words = " ".join(str(value).split())
-    if re.fullmatch(
-        r"(?:[^\W_]|[ ,()/=≤≥≠%?'+−，（）、‖⁺⁻·×→…：-]|[:;](?= )|(?<=\d)\.(?=\d))*", words
-    ):
+    if re.fullmatch(r"(?:[^\W_]|[ ,()/=≤≥≠%?'+−，（）、‖⁺⁻·×→…：-]|[:;](?= )|{INSIDE})*", words):
         return words
     return "`" + words.replace("`", "ˋ").replace("|", "∣") + "`"
 

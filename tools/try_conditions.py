@@ -37,12 +37,11 @@ def awkward(scratch: Path) -> dict[str, str]:
 def main(condition: str, options: list[str]) -> int:
     with TemporaryDirectory(ignore_cleanup_errors=True) as name:
         scratch, variables = Path(name), {}
-        clone: str | bytes = str(scratch / "clone")
+        clone = scratch / "clone"
         if condition == "oldest":
             variables = oldest(scratch)
         elif condition == "awkward":
-            variables, clone = awkward(scratch), str(scratch / "模式识别 my course")
-            clone = clone.encode("gbk") if "LC_ALL" in variables else clone
+            variables, clone = awkward(scratch), scratch / "模式识别 my course"
         else:
             filters = "\n".join(rf"error::{kind}:patrec(\..*)?" for kind in DEPRECATIONS)
             options = [f"--override-ini=filterwarnings={filters}", *options]

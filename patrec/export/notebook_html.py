@@ -3,7 +3,7 @@
 import html
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
@@ -19,6 +19,7 @@ from patrec.views.mathml import mathml
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 MISREAD = re.compile(r"(?<!\\)%|\\not\b(?!\s*(=|\\in\b))")  # these would lose symbols silently
+FORM = "<answer form"
 LOG = logging.getLogger("patrec")
 
 
@@ -94,11 +95,14 @@ def cells_html(book: NotebookNode, notebook: Path, pages: Mapping[str, str]) -> 
         default_preprocessors=[],
         filters={"markdown": markdown},
     )
-    shown = NotebookNode(book, cells=[cell for cell in book.cells if not _is_only_a_form(cell)])
+    shown = NotebookNode(book, cells=list(_without_forms(book.cells)))
     return exporter.from_notebook_node(shown, {"player": MIME_TYPE, "widget": WIDGET_VIEW})[0]
 
 
-def _is_only_a_form(cell: NotebookNode) -> bool:
-    """Whether a cell gives nothing but an exercise's form, which is no use on a page."""
-    outputs = [output.get("data", {}) for output in cell.get("outputs", [])]
-    return len(outputs) == 1 and outputs[0].get("text/plain", "").startswith("<answer form")
+def _without_forms(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
+    """An exercise's form is no use on a page, and nor is a cell that gives nothing else."""
+    for cell in cells:
+        outputs = cell.get("outputs", [])
+        kept = [o for o in outputs if not o.get("data", {}).get("text/plain", "").startswith(FORM)]
+        if kept or not outputs:
+            yield NotebookNode(cell, outputs=kept) if outputs else cell

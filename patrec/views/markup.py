@@ -11,7 +11,7 @@ INSIDE = r"(?<=\d)\.(?=\d)|(?<=[A-Za-z\d])_(?=[A-Za-z\d])"  # harmless within a 
 def text(value: Any) -> str:
     """A user's text as Markdown that shows it as it is: no formula, markup or link comes of it."""
     words = " ".join(str(value).split())
-    if re.fullmatch(r"(?:[^\W_]|[ ,()/=≤≥≠%?'+−，（）、‖⁺⁻·×→…：-]|[:;](?= )|{INSIDE})*", words):
+    if re.fullmatch(rf"(?:[^\W_]|[ ,()/=≤≥≠%?'+−，（）、‖⁺⁻·×→…：-]|[:;](?= )|{INSIDE})*", words):
         return words
     return "`" + words.replace("`", "ˋ").replace("|", "∣") + "`"
 

@@ -60,7 +60,7 @@ STOPWATCH = """([selector, eventName]) => {
     });
 }"""
 PICTURE, REDRAWN = ".patrec-picture", ".widget-interact img"
-REPEATS, WINDOW = 9, (1366, 1500)
+REPEATS, WINDOW = 9, (1366, 1300)
 
 
 def timed(
@@ -87,16 +87,18 @@ def key_presses(page: Page, picture: str) -> float:
 
 def jumps(page: Page) -> float:
     """Each is to a step that the browser does not hold: its cache is emptied before."""
-    slider = page.locator(".patrec-player input")
-    last = int(slider.get_attribute("max"))
+    box = page.locator(".patrec-player input").bounding_box()
 
     def forget() -> None:
-        slider.fill("0")
-        slider.blur()
+        page.keyboard.press("Home")
+        page.evaluate("document.activeElement.blur()")
         page.wait_for_timeout(300)
         page.evaluate(IN_KERNEL, "explorer.player.refresh()")
 
-    return timed(page, PICTURE, "input", lambda i: slider.fill(str(last - i % 3)), forget)
+    def click(i: int) -> None:
+        page.mouse.click(box["x"] + (0.95 - 0.05 * i) * box["width"], box["y"] + box["height"] / 2)
+
+    return timed(page, PICTURE, "input", click, forget)
 
 
 def drags(page: Page, x: float, y: float) -> float:

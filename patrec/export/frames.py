@@ -1,7 +1,6 @@
 """A player's pictures and words, recorded so that a page can show them without a kernel."""
 
 import json
-from base64 import b64encode
 from collections.abc import Iterator
 from itertools import chain, zip_longest
 from typing import Any
@@ -44,27 +43,24 @@ def _bisecting(steps: list[int]) -> Iterator[int]:
 
 def recording(scene: Scene, budget: int, most: int = MOST_STEPS) -> str:
     """HTML that holds as many of the steps, and then of their tweens, as `budget` bytes allow."""
-
-    def image(k: int, tween: int) -> str:
-        return (
-            "data:image/webp;base64," + b64encode(encoded(scene, k, tween, SCALE, **WEBP)).decode()
-        )
-
     frames: dict[int, dict[str, Any]] = {}
     for k in by_importance(scene, most):
         if budget < 0 and len(frames) >= 3:
             break
-        frames[k] = {"words": words(scene, k) | {"tweens": 0}, "images": [image(k, 0)]}
+        frames[k] = {
+            "words": words(scene, k) | {"tweens": 0},
+            "images": [encoded(scene, k, 0, SCALE, WEBP)],
+        }
         budget -= len(json.dumps(frames[k]))
     for k in sorted(frames):
         if budget > 0 and k - 1 in frames:
-            tweens = [image(k, tween) for tween in range(1, scene.tweens(k) + 1)]
+            tweens = [encoded(scene, k, i, SCALE, WEBP) for i in range(1, scene.tweens(k) + 1)]
             frames[k]["images"] += tweens
             frames[k]["words"]["tweens"] = len(tweens)
             budget -= sum(map(len, tweens))
     steps = sorted(frames) if len(frames) < scene.length else None
     show = outline(scene) | {"steps": steps, "start": scene.step, "frames": frames}
-    show["marks"] = [k for k in show["marks"] if k in frames]
+    show["marks"] = [int(k) for k in scene.marks() if k in frames]
     data = json.dumps(show, ensure_ascii=False).replace("</", r"<\/").replace("<!", r"\u003c!")
     return f'<div class="patrec-recording"><script type="application/json">{data}</script></div>'
 

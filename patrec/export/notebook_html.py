@@ -27,7 +27,7 @@ class _Renderer(IPythonRenderer):
     """Jupyter's Markdown, with formulas as MathML and links led to the exported pages."""
 
     def __init__(self, notebook: Path, pages: Mapping[str, str], attachments: Any) -> None:
-        options = {"path": str(notebook.parent), "attachments": attachments or {}}
+        options: dict[str, Any] = {"path": str(notebook.parent), "attachments": attachments or {}}
         super().__init__(escape=False, embed_images=True, anchor_link_text=" ", **options)
         self.notebook, self.pages = notebook, pages
 

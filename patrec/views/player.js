@@ -4,10 +4,10 @@
 //   link.fetch({step, tween, scale, version}) -> Promise of {words, image}, or of {} if out of date
 //   link.point({phase, x, y, step})           -> Promise; absent where nothing can be edited
 //   link.moved(step)                          optional
-// An image is a URL or JPEG bytes. `player.load(show)` starts a scene: see `outline` and `words`
+// An image is a data URL. `player.load(show)` starts a scene: see `outline` and `words`
 // in player.py. If `show.steps` lists step numbers, only those are visited.
 
-const AHEAD = 10, AHEAD_WHEN_IDLE = 2, BEHIND = 2, MOST_KEPT = 150;
+const AHEAD = 10, AHEAD_WHEN_IDLE = 2, BEHIND = 2, MOST_KEPT = 150, SMALLEST_TYPE = 60;
 const TWEEN_MS = 70, SETTLE_MS = 120, WORRY_MS = 2000, PATIENCE_MS = 4000;
 
 const icon = (path) => `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${path}"/></svg>`;
@@ -18,7 +18,9 @@ const button = (name, title, face) =>
 const TEMPLATE = `
   <div class="patrec-stage">
     <img class="patrec-picture" draggable="false" alt="">
-    <div class="patrec-side"><div class="patrec-caption" aria-live="polite"></div></div>
+    <div class="patrec-side" aria-live="polite">
+      <div class="patrec-words patrec-caption"></div><div class="patrec-words"></div>
+    </div>
     <div class="patrec-notice">Waiting for Python. If the kernel was restarted, run this cell again.</div>
   </div>
   <div class="patrec-bar">
@@ -53,11 +55,10 @@ class Frames {
 
   get(step, tween = 0) { return this.kept.get(`${step}/${tween}`); }
 
-  static async decode({ image, words }) {
-    const picture = new Image();
-    picture.src = typeof image === "string" ? image
-      : URL.createObjectURL(new Blob([image], { type: "image/jpeg" }));
-    await picture.decode().catch(() => {});
+  static async load({ image, words }) {
+    const picture = Object.assign(new Image(), { src: image });
+    if (!picture.complete) await new Promise((done) => { picture.onload = picture.onerror = done; });
+    picture.decode().catch(() => {}); // not awaited: that would cost two screen frames
     return { picture, words };
   }
 
@@ -65,15 +66,10 @@ class Frames {
     this.kept.set(`${step}/${tween}`, frame);
     if (this.kept.size <= MOST_KEPT) return;
     const distance = (key) => Math.abs(parseInt(key) - step);
-    this.drop([...this.kept.keys()].reduce((a, b) => (distance(a) >= distance(b) ? a : b)));
+    this.kept.delete([...this.kept.keys()].reduce((a, b) => (distance(a) >= distance(b) ? a : b)));
   }
 
-  drop(key) {
-    URL.revokeObjectURL(this.kept.get(key).picture.src);
-    this.kept.delete(key);
-  }
-
-  clear() { for (const key of [...this.kept.keys()]) this.drop(key); }
+  clear() { this.kept.clear(); }
 }
 
 class Player {
@@ -95,6 +91,7 @@ class Player {
     this.root.dataset.lmSuppressShortcuts = "true"; // JupyterLab leaves our keys alone
     el.append(this.root);
     [this.img, this.caption, this.slider] = ["img", ".patrec-caption", "input"].map((s) => this.$(s));
+    this.spare = this.caption.nextElementSibling; // hidden; the next caption is typeset in it
     this.listen();
   }
 
@@ -115,7 +112,7 @@ class Player {
       this[name]();
     });
     root.addEventListener("mousedown", (event) => event.stopPropagation());
-    root.addEventListener("focusin", () => this.pump());
+    root.addEventListener("focusin", () => this.settle());
     this.$("select").addEventListener("change", () => root.focus({ preventScroll: true }));
     this.slider.addEventListener("input", () => this.jump(this.stepAt(+this.slider.value)));
     for (const phase of ["down", "move", "up", "cancel"]) {
@@ -128,7 +125,7 @@ class Player {
   async load(show) {
     const epoch = ++this.epoch;
     this.loading = true;
-    const frame = await Frames.decode(show);
+    const frame = await Frames.load(show);
     if (epoch !== this.epoch) return;
     this.loading = false;
     this.stop();
@@ -281,19 +278,42 @@ class Player {
     this.img.alt = words.alt;
     this.root.dataset.step = words.step;
     this.root.classList.toggle("patrec-asking", Boolean(this.asking));
-    this.caption.innerHTML = this.asking ? words.question : words.caption;
-    if (this.show.hint) {
-      const hint = { className: "patrec-hint", textContent: this.show.hint };
-      this.caption.append(Object.assign(document.createElement("p"), hint));
+    const html = this.withHint(this.asking ? words.question : words.caption);
+    if (this.spare.html === html) {
+      [this.caption, this.spare] = [this.spare, this.caption];
+      for (const box of [this.caption, this.spare]) box.classList.toggle("patrec-caption");
     }
-    this.fitCaption();
+    this.wording = html; // if it is not typeset yet, let the picture reach the screen first
+    requestAnimationFrame(() => setTimeout(() => this.typeset(this.caption, this.wording)));
+    this.prepareCaption();
   }
 
-  fitCaption() {
-    const box = this.caption;
+  withHint(html) {
+    const hint = { className: "patrec-hint", textContent: this.show.hint };
+    return html + (this.show.hint ? Object.assign(document.createElement("p"), hint).outerHTML : "");
+  }
+
+  prepareCaption() {
+    clearTimeout(this.preparing);
+    this.preparing = setTimeout(() => {
+      const next = this.show && this.frames.get(this.beside(1));
+      if (next) this.typeset(this.spare, this.withHint(next.words.caption));
+    }, TWEEN_MS);
+  }
+
+  typeset(box, html) {
+    if (box.html === html) return;
+    box.innerHTML = box.html = html;
+    this.fit(box);
+  }
+
+  // Shrink the type, by as much as the overflow suggests, until all of it shows.
+  fit(box) {
     box.style.fontSize = "";
-    for (let size = 92; size >= 60; size -= 8) {
-      if (box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth) break;
+    for (let size = 100; size > SMALLEST_TYPE;) {
+      const high = box.scrollHeight / box.clientHeight, wide = box.scrollWidth / box.clientWidth;
+      if (!(high > 1 || wide > 1)) break;
+      size = Math.max(SMALLEST_TYPE, size / Math.max(wide, Math.sqrt(high)) - 4);
       box.style.fontSize = `${size}%`;
     }
   }
@@ -301,7 +321,8 @@ class Player {
   resized() {
     if (!this.show || !this.img.clientWidth || this.loading) return;
     this.sized = true;
-    this.fitCaption();
+    this.fit(this.caption);
+    this.spare.html = null;
     const needed = (this.img.clientWidth * devicePixelRatio) / this.show.size[0];
     const scale = Math.max(1, Math.min(3, Math.ceil(needed * 4 - 0.2) / 4));
     if (scale === this.scale || this.link.fixedScale) return;
@@ -375,10 +396,11 @@ class Player {
     const { epoch, scale } = this;
     const reply = await this.link.fetch({ step, tween, scale, version: this.show.version });
     if (!reply.image) return epoch !== this.epoch;
-    const frame = await Frames.decode(reply);
+    const frame = await Frames.load(reply);
     if (epoch === this.epoch && this.show) {
       this.frames.put(step, tween, frame);
       if (step === this.target && !tween) this.present();
+      else if (step === this.beside(1)) this.prepareCaption();
     }
     return true;
   }
@@ -394,8 +416,8 @@ export default {
       waiting.set(id, resolve);
       model.send({ ...request, id });
     });
-    const receive = ({ id, words }, images) => {
-      waiting.get(id)?.({ words, image: images?.[0] });
+    const receive = ({ id, ...reply }) => {
+      waiting.get(id)?.(reply);
       waiting.delete(id);
     };
     let reporting;
@@ -404,7 +426,7 @@ export default {
       reporting = setTimeout(() => {
         model.set("step", step);
         try { model.save_changes(); } catch { /* no kernel: the player says so itself */ }
-      }, 60);
+      }, SETTLE_MS);
     };
     const player = mount(el, { fetch: ask, point: ask, moved });
     const load = async () => {

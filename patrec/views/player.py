@@ -1,6 +1,7 @@
 """The widget that shows a scene's pictures. The browser asks for each, and keeps a few ahead."""
 
-from collections.abc import Callable
+from base64 import b64encode
+from collections.abc import Callable, Mapping
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from patrec.views.scene import DRAWING, Pointer, Scene
 
 SCRIPT, STYLES = (Path(__file__).with_suffix(ending) for ending in (".js", ".css"))
 MOST_SCALE = 3
+JPEG = {"format": "jpeg", "quality": 92, "subsampling": 0}  # several times quicker than PNG
 
 
 def outline(scene: Scene) -> dict[str, Any]:
@@ -37,14 +39,14 @@ def words(scene: Scene, k: int) -> dict[str, Any]:
     }
 
 
-def encoded(scene: Scene, k: int, tween: int, scale: float, **encoding: Any) -> bytes:
-    """The picture of step k or, for `tween` from 1, that in-between picture on the way to it."""
+def encoded(
+    scene: Scene, k: int, tween: int, scale: float, encoding: Mapping[str, Any] = JPEG
+) -> str:
+    """The data URL of step k's picture or, for `tween` from 1, of one on the way to it."""
     part = tween / (scene.tweens(k) + 1) if tween else 1
     file = BytesIO()
-    scene.render(k, part, scale).save(
-        file, **(encoding or {"format": "jpeg", "quality": 92, "subsampling": 0})
-    )
-    return file.getvalue()
+    scene.render(k, part, scale).save(file, **encoding)
+    return f"data:image/{encoding['format']};base64,{b64encode(file.getvalue()).decode()}"
 
 
 class Player(anywidget.AnyWidget):
@@ -54,7 +56,7 @@ class Player(anywidget.AnyWidget):
     _css = STYLES.read_text(encoding="utf-8")
 
     show = traitlets.Dict().tag(sync=True)
-    step = traitlets.Int(1).tag(sync=True)
+    step = traitlets.Int(1).tag(sync=True, echo_update=False)
 
     def __init__(self, scene: Scene, on_pointer: Callable[[Pointer], None]) -> None:
         self.scene, self.on_pointer = scene, on_pointer
@@ -87,7 +89,7 @@ class Player(anywidget.AnyWidget):
 
     def answer(self, request: dict[str, Any]) -> None:
         """Reply to one message from the browser, whatever happens: it waits for that."""
-        reply, images = {"id": request["id"]}, []
+        reply = {"id": request["id"]}
         try:
             with DRAWING:
                 k = min(max(request["step"], 1), self.scene.length)
@@ -96,7 +98,7 @@ class Player(anywidget.AnyWidget):
                     self.on_pointer(Pointer(request["phase"], request["x"], request["y"]))
                 elif request["version"] == self.version:
                     self.scale = min(max(request["scale"], 1), MOST_SCALE)
-                    images = [encoded(self.scene, k, request["tween"], self.scale)]
+                    reply["image"] = encoded(self.scene, k, request["tween"], self.scale)
                     reply["words"] = None if request["tween"] else words(self.scene, k)
         finally:
-            self.send(reply, images)
+            self.send(reply)

@@ -38,12 +38,12 @@ class Bars(PolyCollection):
         gap = 0.14 if N <= 60 else 0
         left, right = starts + 0.5 + gap, np.append(starts[1:], N) + 0.5 - gap
         x, y = np.array([left, left, right, right]), np.outer([0, 1, 1, 0], self.heights)
-        self.set_verts(list(np.dstack([x.T, y.T])))
+        self.set_verts([np.column_stack([x.T.ravel(), y.T.ravel()])])  # one outline draws soonest
 
 
 class HoKashyapScene(LinearScene[HoKashyapRun]):
     mark_name = "change"
-    live_steps = 1000
+    live_steps = 300
     examples: ClassVar[Mapping[str, str]] = {
         "two steps by hand": examples.TWO_STEPS,
         "three steps": examples.THREE_STEPS,

@@ -69,7 +69,7 @@ class PerceptronScene(LinearScene[PerceptronRun]):
         self._corner_steps = [made[count - 1] if count else 0 for count in counts]
         self._corners = np.array([self._plotted(self.run.path[count]) for count in counts])
         low, high = self._corners.min(axis=(0, 1)), self._corners.max(axis=(0, 1))
-        shape = self.weights.bbox.size  # equal scales, so that right angles look it
+        shape = np.array(self.weights.bbox.size)  # equal scales, so that right angles look it
         reach = 0.75 * (((high - low) / shape).max() or 1 / shape[0]) * shape
         (left, bottom), (right, top) = (low + high) / 2 - reach, (low + high) / 2 + reach
         self.weights.set(xlim=(left, right), ylim=(bottom, top))

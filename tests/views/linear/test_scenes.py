@@ -162,7 +162,7 @@ def test_a_long_run_is_cut_short_only_during_a_drag():
     pointer(explorer, "down", (150, 0))
     pointer(explorer, "move", (160, 0))
     assert explorer.run.stop == "step limit"
-    assert "max_steps=1000" in explorer.player.show["code"]
+    assert "max_steps=300" in explorer.player.show["code"]
     pointer(explorer, "up", (160, 0))
     assert explorer.run.stop == "solved"
     assert "max_steps" not in explorer.player.show["code"]

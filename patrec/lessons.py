@@ -11,7 +11,10 @@ from patrec.errors import InputError
 
 FIRST_LESSON = "00_start_here.ipynb"
 LESSON_NAMES = "[0-9][0-9]_*.ipynb"
-LAB_OPTIONS = {
+PROMPT_REPLIES = {
+    "--ServerApp.kernel_websocket_connection_class": "patrec.kernel_connection.PromptConnection"
+}
+LAB_OPTIONS = PROMPT_REPLIES | {
     "--ip": "127.0.0.1",
     "--ServerApp.allow_root": "True",
     "--LabApp.default_url": f"/lab/tree/{FIRST_LESSON}",

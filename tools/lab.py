@@ -16,6 +16,8 @@ from tempfile import TemporaryDirectory
 import nbformat
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from patrec.lessons import PROMPT_REPLIES
+
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
 PATIENCE = 180  # seconds
 SETTINGS = {
@@ -92,6 +94,7 @@ def jupyter_lab(browser: Browser) -> Iterator[Lab]:
                 "-m",
                 "jupyterlab",
                 *options.split(),
+                *(f"{name}={value}" for name, value in PROMPT_REPLIES.items()),
                 "--LabApp.extension_manager=readonly",
             ],
             cwd=folder,

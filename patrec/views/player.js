@@ -2,7 +2,7 @@
 //
 // `mount(el, link)` builds it. The link is where the pictures come from:
 //   link.fetch({step, tween, scale, version}) -> Promise of {words, image}, or of {} if out of date
-//   link.point({phase, x, y, step})           -> Promise; absent where nothing can be edited
+//   link.point({phase, x, y, step, scale})    -> Promise; absent where nothing can be edited
 //   link.moved(step)                          optional
 // An image is a data URL. `player.load(show)` starts a scene: see `outline` and `words`
 // in player.py. If `show.steps` lists step numbers, only those are visited.
@@ -118,7 +118,11 @@ class Player {
     for (const phase of ["down", "move", "up", "cancel"]) {
       img.addEventListener(`pointer${phase}`, (event) => this.point(phase, event));
     }
-    this.resizing = new ResizeObserver(() => this.resized());
+    this.resizing = new ResizeObserver(() => {
+      this.fit(this.caption);
+      this.spare.html = null;
+      this.resized();
+    });
     this.resizing.observe(img);
   }
 
@@ -147,7 +151,7 @@ class Player {
     this.$(".patrec-code").hidden = !show.code;
     this.settle();
     this.present();
-    if (!this.sized) this.resized();
+    requestAnimationFrame(() => setTimeout(() => this.resized()));
   }
 
   close() {
@@ -320,13 +324,10 @@ class Player {
 
   resized() {
     if (!this.show || !this.img.clientWidth || this.loading) return;
-    this.sized = true;
-    this.fit(this.caption);
-    this.spare.html = null;
     const needed = (this.img.clientWidth * devicePixelRatio) / this.show.size[0];
-    const scale = Math.max(1, Math.min(3, Math.ceil(needed * 4 - 0.2) / 4));
-    if (scale === this.scale || this.link.fixedScale) return;
+    const scale = Math.min(3, Math.ceil(needed * 20) / 20), blurred = scale > this.scale;
     this.scale = scale;
+    if (!blurred || this.link.fixedScale) return;
     this.epoch++;
     this.frames.clear();
     this.pump();
@@ -384,7 +385,7 @@ class Player {
     const worry = setTimeout(() => this.root.classList.add("patrec-waiting"), WORRY_MS);
     let answered = false;
     try {
-      answered = await (event ? this.link.point({ ...event, step: this.target }) : this.fetch(...wanted));
+      answered = await (event ? this.link.point({ ...event, step: this.target, scale: this.scale }) : this.fetch(...wanted));
       clearTimeout(worry);
       this.root.classList.remove("patrec-waiting");
     } catch { /* the kernel is gone, and the notice will say so */ }

@@ -14,7 +14,7 @@ from patrec.views.markup import to_html
 from patrec.views.scene import DRAWING, Pointer, Scene
 
 SCRIPT, STYLES = (Path(__file__).with_suffix(ending) for ending in (".js", ".css"))
-MOST_SCALE = 3
+LEAST_SCALE, MOST_SCALE = 0.5, 3
 JPEG = {"format": "jpeg", "quality": 92, "subsampling": 0}  # several times quicker than PNG
 
 
@@ -93,11 +93,11 @@ class Player(anywidget.AnyWidget):
         try:
             with DRAWING:
                 k = min(max(request["step"], 1), self.scene.length)
+                self.scale = min(max(request["scale"], LEAST_SCALE), MOST_SCALE)
                 if "phase" in request:
                     self.scene.step = k
                     self.on_pointer(Pointer(request["phase"], request["x"], request["y"]))
                 elif request["version"] == self.version:
-                    self.scale = min(max(request["scale"], 1), MOST_SCALE)
                     reply["image"] = encoded(self.scene, k, request["tween"], self.scale)
                     reply["words"] = None if request["tween"] else words(self.scene, k)
         finally:

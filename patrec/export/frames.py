@@ -9,7 +9,7 @@ import numpy as np
 from ipywidgets import Box, Widget
 
 from patrec.views.explorer import Explorer
-from patrec.views.player import encoded, outline, words
+from patrec.views.player import captions, encoded, facts, outline
 from patrec.views.scene import Scene
 
 SCALE = 1.75  # sharp when it fills a 1920-pixel screen
@@ -48,7 +48,7 @@ def recording(scene: Scene, budget: int, most: int = MOST_STEPS) -> str:
         if budget < 0 and len(frames) >= 3:
             break
         frames[k] = {
-            "words": words(scene, k) | {"tweens": 0},
+            "words": facts(scene, k) | captions(scene, k) | {"tweens": 0},
             "images": [encoded(scene, k, 0, SCALE, WEBP)],
         }
         budget -= len(json.dumps(frames[k]))

@@ -4,7 +4,8 @@
 //   link.fetch({step, tween, scale, version}) -> Promise of {words, image}, or of {} if out of date
 //   link.point({phase, x, y, step, scale})    -> Promise; absent where nothing can be edited
 //   link.moved(step)                          optional
-// An image is a data URL. `player.load(show)` starts a scene: see `outline` and `words`
+// If the captions are not in `words` yet, `later` is a Promise of them.
+// An image is a data URL. `player.load(show)` starts a scene: see `outline`
 // in player.py. If `show.steps` lists step numbers, only those are visited.
 
 const AHEAD = 10, AHEAD_WHEN_IDLE = 2, BEHIND = 2, MOST_KEPT = 150, SMALLEST_TYPE = 60;
@@ -55,11 +56,11 @@ class Frames {
 
   get(step, tween = 0) { return this.kept.get(`${step}/${tween}`); }
 
-  static async load({ image, words }) {
+  static async load({ image, words, later }) {
     const picture = Object.assign(new Image(), { src: image });
     if (!picture.complete) await new Promise((done) => { picture.onload = picture.onerror = done; });
     picture.decode().catch(() => {}); // not awaited: that would cost two screen frames
-    return { picture, words };
+    return { picture, words: { ...words }, later };
   }
 
   put(step, tween, frame) {
@@ -138,7 +139,7 @@ class Player {
     this.scale = show.scale ?? 1;
     this.target = show.words.step;
     this.asking = false;
-    this.frames.put(this.target, 0, frame);
+    this.keep(this.target, 0, frame);
     this.root.style.setProperty("--aspect", show.size[0] / show.size[1]);
     this.root.classList.toggle("patrec-editable", Boolean(show.takesPointer && this.link.point));
     this.root.classList.toggle("patrec-still", show.length === 1);
@@ -282,6 +283,7 @@ class Player {
     this.img.alt = words.alt;
     this.root.dataset.step = words.step;
     this.root.classList.toggle("patrec-asking", Boolean(this.asking));
+    if (words.caption === undefined) return;
     const html = this.withHint(this.asking ? words.question : words.caption);
     if (this.spare.html === html) {
       [this.caption, this.spare] = [this.spare, this.caption];
@@ -301,7 +303,7 @@ class Player {
     clearTimeout(this.preparing);
     this.preparing = setTimeout(() => {
       const next = this.show && this.frames.get(this.beside(1));
-      if (next) this.typeset(this.spare, this.withHint(next.words.caption));
+      if (next?.words.caption) this.typeset(this.spare, this.withHint(next.words.caption));
     }, TWEEN_MS);
   }
 
@@ -399,11 +401,19 @@ class Player {
     if (!reply.image) return epoch !== this.epoch;
     const frame = await Frames.load(reply);
     if (epoch === this.epoch && this.show) {
-      this.frames.put(step, tween, frame);
+      this.keep(step, tween, frame);
       if (step === this.target && !tween) this.present();
-      else if (step === this.beside(1)) this.prepareCaption();
     }
     return true;
+  }
+
+  keep(step, tween, frame) {
+    this.frames.put(step, tween, frame);
+    frame.later?.then((captions) => {
+      Object.assign(frame.words, captions);
+      if (this.show && frame === this.onScreen) this.describe(frame.words);
+      else this.prepareCaption();
+    });
   }
 }
 
@@ -418,9 +428,21 @@ export default {
       model.send({ ...request, id });
     });
     const receive = ({ id, ...reply }) => {
-      waiting.get(id)?.(reply);
+      const resolve = waiting.get(id);
+      if (!resolve) return;
       waiting.delete(id);
+      const later = reply.image && new Promise((closing) => waiting.set(id, closing));
+      resolve(later ? { ...reply, later } : reply);
     };
+    const captionsOf = ({ version }) => new Promise((resolve) => {
+      const look = () => {
+        if (model.get("beside").version < version) return;
+        model.off("change:beside", look);
+        if (model.get("beside").version === version) resolve(model.get("beside"));
+      };
+      model.on("change:beside", look);
+      look();
+    });
     let reporting;
     const moved = (step) => {
       clearTimeout(reporting);
@@ -432,7 +454,7 @@ export default {
     const player = mount(el, { fetch: ask, point: ask, moved });
     const load = async () => {
       clearTimeout(reporting);
-      await player.load(model.get("show"));
+      await player.load({ ...model.get("show"), later: captionsOf(model.get("show")) });
       follow();
       player.pump();
     };

@@ -1,5 +1,6 @@
 """The widget that shows a scene's pictures. The browser asks for each, and keeps a few ahead."""
 
+import time
 from base64 import b64encode
 from collections.abc import Callable, Mapping
 from io import BytesIO
@@ -15,6 +16,7 @@ from patrec.views.scene import DRAWING, Pointer, Scene
 
 SCRIPT, STYLES = (Path(__file__).with_suffix(ending) for ending in (".js", ".css"))
 LEAST_SCALE, MOST_SCALE = 0.5, 3
+SENDING_SECONDS = 0.002  # lets the kernel's output thread take a picture away before we go on
 JPEG = {"format": "jpeg", "quality": 92, "subsampling": 0}  # several times quicker than PNG
 
 
@@ -28,15 +30,15 @@ def outline(scene: Scene) -> dict[str, Any]:
     }
 
 
-def words(scene: Scene, k: int) -> dict[str, Any]:
-    """All that goes with the picture of step k."""
-    return {
-        "step": k,
-        "tweens": scene.tweens(k),
-        "caption": to_html(scene.caption(k)),
-        "question": to_html(scene.question(k + 1)) if k < scene.length else "",
-        "alt": scene.alt(k),
-    }
+def facts(scene: Scene, k: int) -> dict[str, Any]:
+    """What goes with the picture of step k."""
+    return {"step": k, "tweens": scene.tweens(k), "alt": scene.alt(k)}
+
+
+def captions(scene: Scene, k: int) -> dict[str, Any]:
+    """What stands beside it. Typesetting takes a while, so this may follow the picture."""
+    question = to_html(scene.question(k + 1)) if k < scene.length else ""
+    return {"caption": to_html(scene.caption(k)), "question": question}
 
 
 def encoded(
@@ -56,12 +58,13 @@ class Player(anywidget.AnyWidget):
     _css = STYLES.read_text(encoding="utf-8")
 
     show = traitlets.Dict().tag(sync=True)
+    beside = traitlets.Dict().tag(sync=True)  # the captions for the picture in `show`
     step = traitlets.Int(1).tag(sync=True, echo_update=False)
 
     def __init__(self, scene: Scene, on_pointer: Callable[[Pointer], None]) -> None:
         self.scene, self.on_pointer = scene, on_pointer
         self.version, self.scale = 0, 1.0
-        super().__init__(step=scene.step, show=self._show())
+        super().__init__(step=scene.step, show=self._show(), beside=self._beside())
         self.on_msg(lambda _widget, request, _buffers: self.answer(request))
 
     @traitlets.observe("step")
@@ -74,6 +77,11 @@ class Player(anywidget.AnyWidget):
         with self.hold_sync():
             self.step = self.scene.step
             self.show = self._show()
+        time.sleep(SENDING_SECONDS)
+        self.beside = self._beside()
+
+    def _beside(self) -> dict[str, Any]:
+        return captions(self.scene, self.scene.step) | {"version": self.version}
 
     def _show(self) -> dict[str, Any]:
         scene = self.scene
@@ -83,12 +91,12 @@ class Player(anywidget.AnyWidget):
             "code": scene.code(),
             "hint": scene.hint,
             "scale": self.scale,
-            "words": words(scene, scene.step),
+            "words": facts(scene, scene.step),
             "image": encoded(scene, scene.step, 0, self.scale),
         }
 
     def answer(self, request: dict[str, Any]) -> None:
-        """Reply to one message from the browser, whatever happens: it waits for that."""
+        """Send any picture asked for, and then, whatever happens, a closing reply."""
         reply = {"id": request["id"]}
         try:
             with DRAWING:
@@ -98,7 +106,9 @@ class Player(anywidget.AnyWidget):
                     self.scene.step = k
                     self.on_pointer(Pointer(request["phase"], request["x"], request["y"]))
                 elif request["version"] == self.version:
-                    reply["image"] = encoded(self.scene, k, request["tween"], self.scale)
-                    reply["words"] = None if request["tween"] else words(self.scene, k)
+                    image = encoded(self.scene, k, request["tween"], self.scale)
+                    self.send(reply | {"image": image, "words": facts(self.scene, k)})
+                    time.sleep(SENDING_SECONDS)
+                    reply |= {} if request["tween"] else captions(self.scene, k)
         finally:
             self.send(reply)

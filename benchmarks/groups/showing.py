@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -49,10 +50,11 @@ def rows() -> Iterator[Row]:
         for name in ("02_ho_kashyap", "04_potential_functions"):
             lesson = lesson_folder() / f"{name}.ipynb"
             nbconvert = ["--to", "html", "--execute", "--output-dir"]
-            yield compare(
+            timed = compare(
                 "patrec export",
                 f"lesson {name[1]}",
                 partial(command, "patrec", "export", lesson, "--out", Path(scratch, "ours")),
                 "nbconvert --execute, no frames",
                 partial(command, "jupyter-nbconvert", lesson, *nbconvert, scratch),
             )
+            yield replace(timed, peak_bytes=None)  # the memory is another process's

@@ -49,7 +49,7 @@ def offline(browser, file):
 
     page.route("**/*", block)
     page.on("console", lambda said: said.type == "error" and complaints.append(said.text))
-    page.on("pageerror", complaints.append)
+    page.on("pageerror", lambda error: complaints.append(error.message))
     page.goto(file.as_uri())
     yield page
     page.close()

@@ -150,12 +150,12 @@ def test_too_many_samples():
 
 
 @pytest.mark.browser
-def test_uploading_in_a_browser(lab, tmp_path):
-    (tmp_path / "表.csv").write_text(COLOURS, encoding="gbk")
+def test_uploading_in_a_browser(lab):
+    file = {"name": "表.csv", "mimeType": "text/csv", "buffer": COLOURS.encode("gbk")}
     page = lab.open(["import patrec\npatrec.workbench()"])
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Upload a file").click()
-    chooser.value.set_files(tmp_path / "表.csv")
+    chooser.value.set_files(file)
     caption = page.locator(".patrec-caption", has_text="9 training + 3 held-out samples")
     assert "编号" in caption.inner_text()
     page.close()

@@ -1,6 +1,5 @@
 """The columns of a file or a DataFrame, with numbers as numbers and words as words."""
 
-import io
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,21 +10,10 @@ from typing import Any
 import numpy as np
 
 from patrec.data.spellings import AMBIGUOUS, HEADINGS, decimal_mark, key, number_in
-from patrec.data.table_files import (
-    LINES_TO_JUDGE,
-    SPACES,
-    WORKBOOKS,
-    Row,
-    encoding_of,
-    separator_of,
-    text_rows,
-    tidy,
-)
-from patrec.data.table_layout import COMMENT, TOTALS, Table, laid_out, read_table
+from patrec.data.table_files import LINES_TO_JUDGE, SPACES, Row, separator_of, text_rows, tidy
+from patrec.data.table_layout import COMMENT, TOTALS, Table, laid_out
 from patrec.data.typed import plain
 from patrec.errors import InputError, quoted
-
-LARGE_FILE = 20_000  # bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,20 +64,6 @@ def frame_columns(frame: Any) -> Columns:
     return Columns("", columns, np.flatnonzero(rows) + 1, [])
 
 
-def file_columns(path: Path, raw: bytes) -> Columns:
-    """The columns of the table file whose content is `raw`."""
-    is_large_text = len(raw) > LARGE_FILE and path.suffix.lower() not in WORKBOOKS
-    if is_large_text and (columns := _regular_columns(path.name, raw)):
-        return columns
-    return _converted(read_table(path, HEADINGS))
-
-
-def first_lines(name: str, raw: bytes) -> str:
-    """The top of a text file."""
-    lines = io.TextIOWrapper(io.BytesIO(raw), encoding_of(name, raw), errors="replace")
-    return "".join(islice(lines, 2 * LINES_TO_JUDGE)).lstrip("\ufeff")
-
-
 def _objects(cells: list[Any]) -> np.ndarray:
     return np.fromiter(cells, dtype=object, count=len(cells))
 
@@ -103,7 +77,7 @@ def _mark_of(table: Table) -> str:
     return "," if any("," in cell for row in table.rows for cell in row) else "."
 
 
-def _converted(table: Table) -> Columns:
+def table_columns(table: Table) -> Columns:
     names = table.header or [""] * len(table.column_numbers)
     found = Columns(table.file, [], np.array(table.row_numbers), table.notes)
     mark = _mark_of(table)
@@ -132,27 +106,27 @@ def _doubtful(cells: dict[str, Any], mark: str) -> Iterator[str]:
                 yield cell
 
 
-def _regular_columns(file: str, raw: bytes) -> Columns | None:
-    """At pandas' speed, a table that goes on as it begins. None if it needs a closer look."""
+def regular_columns(path: Path, raw: bytes, encoding: str, top: str) -> Columns | None:
+    """At pandas' speed, a table that goes on like its `top`. None if it needs a closer look."""
     import pandas as pd
 
-    top = first_lines(file, raw)
-    separator = separator_of(top)
+    file, separator = path.name, separator_of(top)
     if not separator.isascii():
         return None
     try:
         table = laid_out(file, _first_rows(text_rows(file, top, separator)), HEADINGS, separator)
-        start = _converted(table)
+        start = table_columns(table)
         with warnings.catch_warnings():
             warnings.simplefilter("error", pd.errors.DtypeWarning)
             frame = pd.read_csv(
-                io.BytesIO(raw),
-                encoding=encoding_of(file, raw),
+                path,
+                encoding=encoding,
+                compression=None,
                 sep=r"\s+" if separator == SPACES else separator,
                 decimal="," if _mark_of(table) == "," != separator else ".",
                 header=None,
                 skiprows=table.row_numbers[0] - 1,
-                skipinitialspace=True,
+                skipinitialspace=b" " in raw,  # it slows pandas down
                 skip_blank_lines=False,
                 keep_default_na=False,
                 na_values=[""],

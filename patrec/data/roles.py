@@ -68,37 +68,28 @@ def _is_aside(column: Column) -> bool:
     return key(column.name) in REMARKS or bool(ROW_NAMES.fullmatch(plain(column.name)))
 
 
-def why_no_feature(table: Columns, column: Column) -> tuple[bool, str]:
-    """Whether to leave a column out and why or, for one that is kept, any doubt about it."""
+def why_no_feature(table: Columns, column: Column, notes: list[str]) -> str:
+    """Why a column is left out, if it is. A doubt about one that is kept goes into `notes`."""
     if _is_aside(column):
-        return True, "which holds remarks" if key(
-            column.name
-        ) in REMARKS else "which names the rows"
-    cells, is_first = column.cells, column is table.columns[0]
+        return "which holds remarks" if key(column.name) in REMARKS else "which names the rows"
+    cells, by_heading = column.cells, _may_name_rows(table, column)
     if len(cells) < 3 or len(table.columns) < 3 or COORDINATE.fullmatch(key(column.name)):
-        return False, ""
+        return ""
+    is_long = len(cells) >= LONG
     if not column.numeric:
-        distinct = set(cells.tolist())
-        is_name = all(isinstance(c, str) and re.match(r"[^\W\d]", c) for c in distinct)
-        if (
-            is_name
-            and len(distinct) == len(cells)
-            and (len(cells) >= LONG or _may_name_rows(table, column))
-        ):
-            return True, "which has another word in every row"
-        return False, ""
-    if not (is_first or _may_name_rows(table, column)) or (cells % 1).any():
-        return False, ""
+        words = {c for c in set(cells.tolist()) if isinstance(c, str) and re.match(r"[^\W\d]", c)}
+        are_names = len(words) == len(cells) and (is_long or by_heading)
+        return "which has another word in every row" if are_names else ""
+    if not (column is table.columns[0] or by_heading) or (cells != cells.round()).any():
+        return ""
     counts = cells[0] in (0, 1) and (np.diff(cells) == 1).all()
-    distinct_values = counts or len(np.unique(cells)) == len(cells)
-    if distinct_values and _may_name_rows(table, column):
-        return True, "which numbers the rows"
-    if counts and not column.name and len(cells) >= LONG:
-        return True, "which numbers the rows"
-    if counts or (distinct_values and not column.name and len(cells) >= 4 * LONG):
+    distinct = counts or len(np.unique(cells)) == len(cells)
+    if (distinct and by_heading) or (counts and is_long and not column.name):
+        return "which numbers the rows"
+    if counts or (distinct and not column.name and len(cells) >= 4 * LONG):
         doubt = "although it may only number the rows. If it does, give it the heading id"
-        return False, f"Kept column {column.title} as a feature, {doubt}"
-    return False, ""
+        notes.append(f"Kept column {column.title} as a feature, {doubt}")
+    return ""
 
 
 def _may_name_rows(table: Columns, column: Column) -> bool:

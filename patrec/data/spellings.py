@@ -13,21 +13,9 @@ GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([.,' ])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d
 WITH_UNIT = re.compile(r"[$¥€£]? ?[-+]?\d+([.,]\d+)? ?([^\W\d]|[°℃/²³]){0,6}")  # 5.1 cm
 ENOUGH_VOTES = 20
 
-CLASS_NAMES = {
-    *("class", "classes", "classlabel", "classname", "classid", "label", "labels", "ω"),
-    *(
-        "类",
-        "类别",
-        "类别号",
-        "类别编号",
-        "类别标签",
-        "类别标记",
-        "所属类别",
-        "类标",
-        "分类",
-        "标签",
-    ),
-}
+CLASS_NAMES = {"class", "classes", "classlabel", "classname", "classid", "label", "labels", "ω"}
+CLASS_NAMES |= {"类", "类别", "所属类别", "类标", "分类", "标签"}
+CLASS_NAMES |= {"类别号", "类别编号", "类别标签", "类别标记"}
 LIKELY_CLASS_NAMES = {"target", "species", "diagnosis", "outcome"}
 HEADINGS = CLASS_NAMES | LIKELY_CLASS_NAMES | {"kind", "type", "category", "group"}
 UNKNOWN = {"", "?", "na", "n/a", "nan", "null", "#n/a", "#div/0!", "#value!", "#ref!", "#name?"}

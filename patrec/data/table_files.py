@@ -14,6 +14,10 @@ from patrec.errors import InputError, quoted
 
 MOST_BYTES, MOST_WORKBOOK_CELLS, MOST_COLUMNS = 100_000_000, 2_000_000, 16_384
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+# A word that is not ASCII, from the letter before. A high byte keeps the byte that follows it.
+WORD = re.compile(
+    rb"[A-Za-z\x80-\xff](?:(?<=[\x80-\xff])|[\x80-\xff]).?(?:[A-Za-z]|[\x80-\xff].?)*"
+)
 WORKBOOKS = (".xlsx", ".xlsm")
 ADVICE = {
     ".mat": "read it with scipy.io.loadmat, and give the points and labels to patrec.samples",
@@ -21,7 +25,8 @@ ADVICE = {
 }
 SEPARATORS = ("\t", ";", "；", ",", "，", "|")  # the first that splits most lines is taken
 SPACES = " "  # as a separator, any run of white space
-LINES_TO_JUDGE = 100
+BYTES_TO_JUDGE, LINES_TO_JUDGE = 200_000, 100
+STRAY_TAB = re.compile(r"\t(?:(?=[,;])|(?<=[,;]\t))")
 INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\ufeff]")
 
 Row = tuple[int, list[str]]  # the number that a spreadsheet shows, and the cells
@@ -51,17 +56,20 @@ def check_size(name: str, size: int) -> None:
 
 
 def encoding_of(name: str, raw: bytes) -> str:
+    """chardet gets each word once: it takes two Chinese labels, often repeated, for accents."""
     import chardet
 
-    encoding = chardet.detect(raw, include_encodings=ENCODINGS)["encoding"]
-    if encoding is None:
+    top = raw[:BYTES_TO_JUDGE]  # with NULs, as in UTF-16, it cannot be cut into words
+    words = top if b"\0" in top else b" ".join(dict.fromkeys(WORD.findall(top)))
+    found = chardet.detect(words, include_encodings=ENCODINGS, no_match_encoding="gb18030")
+    if found["encoding"] is None:
         raise InputError(f"{name} is not a text file; save the table as CSV or .xlsx")
-    return encoding
+    return found["encoding"]
 
 
-def decoded(name: str, raw: bytes) -> str:
+def decoded(name: str, raw: bytes, encoding: str = "") -> str:
     """The text in a file's bytes."""
-    encoding = encoding_of(name, raw)
+    encoding = encoding or encoding_of(name, raw)
     try:
         return raw.decode(encoding).lstrip("\ufeff").removesuffix("\x1a")
     except UnicodeDecodeError as error:
@@ -80,7 +88,7 @@ def separator_of(text: str) -> str:
     filled = (line.strip() for line in lines_of(text) if line.strip())
     lines = [re.sub(r'"[^"]*"', "_", line) for line in islice(filled, LINES_TO_JUDGE)]
     lines = [line for line in lines if line[0] not in "#%"] or lines
-    tight = [re.sub(r"\s?([,;])\s?", r"\1", line[:300]) for line in lines]
+    tight = [STRAY_TAB.sub("", line[:300]) for line in lines]
     found = next((s for s in SEPARATORS if 2 * sum(s in line for line in tight) >= len(tight)), "")
     words = [line.split() for line in lines]
     if found == "\t":  # tabs that only align the columns, or stand for spaces here and there
@@ -108,12 +116,10 @@ def text_rows(name: str, text: str, separator: str) -> Iterator[Row]:
         lines = (
             re.sub(r"(?<=\d)，(?=[-\d])", ",", line) if "，" in line else line for line in lines
         )
-    number = 0
+    number, rows = 0, csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        for number, cells in enumerate(
-            csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
-        ):
-            if any("\n" in cell and cell.count(separator) > 1 for cell in cells):
+        for number, cells in enumerate(rows, 1):
+            if rows.line_num > number and any("\n" in c and c.count(separator) > 1 for c in cells):
                 raise InputError(f'{name}, row {number}: a quotation mark (") is not closed')
             if row := _tidied(name, number, cells):
                 yield number, row
@@ -130,10 +136,11 @@ def tidy(cell: str) -> str:
 def _tidied(name: str, number: int, cells: list[str]) -> list[str]:
     if len(cells) > MOST_COLUMNS:
         raise InputError(f"{name}, row {number} has over {MOST_COLUMNS:,} columns, the limit")
-    row = [tidy(cell[2:-1] if cell[:2] + cell[-1:] == '=""' else cell) for cell in cells]
-    while row and not row[-1]:
-        row.pop()
-    return row
+    if not (whole := "".join(cells)).isprintable() or " " in whole or "=" in whole:
+        cells = [tidy(cell[2:-1] if cell[:2] + cell[-1:] == '=""' else cell) for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def workbook_rows(name: str, raw: bytes) -> tuple[list[Row], list[str]]:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from patrec.data.cells import MOST_CELLS
 from patrec.data.spellings import key, looks_numeric
 from patrec.data.table_files import (
     LINES_TO_JUDGE,
@@ -21,7 +22,7 @@ from patrec.data.table_files import (
 )
 from patrec.errors import InputError, quoted
 
-MOST_CELLS = 50_000_000
+DIGIT = re.compile(r"\d")
 COMMENT = re.compile(r"#+(\s|$)|%")
 TOTALS = {"total", "totals", "sum", "mean", "average", "合计", "总计", "平均", "平均值", "均值"}
 
@@ -49,9 +50,12 @@ def read_table(path: str | os.PathLike[str], headings: Collection[str] = ()) -> 
     if path.suffix.lower() in WORKBOOKS:
         rows, notes = workbook_rows(path.name, raw)
         return laid_out(path.name, rows, headings, notes=notes)
-    text = decoded(path.name, raw)
+    return text_table(path.name, decoded(path.name, raw), headings)
+
+
+def text_table(file: str, text: str, headings: Collection[str]) -> Table:
     separator = separator_of(text)
-    return laid_out(path.name, text_rows(path.name, text, separator), headings, separator)
+    return laid_out(file, text_rows(file, text, separator), headings, separator)
 
 
 def laid_out(
@@ -127,7 +131,7 @@ def _find_header(top: list[Row], headings: set[str], spaced: bool) -> tuple[int 
     def recurring(i: int) -> int:
         below = [cells for cells in padded[i + 1 :] if cells != padded[i]]
         return sum(
-            bool(cell) and any(_shape(cell) == _shape(cells[j]) for cells in below)
+            bool(cell) and DIGIT.sub("0", cell) in (DIGIT.sub("0", cells[j]) for cells in below)
             for j, cell in enumerate(padded[i])
             if j not in numeric
         )
@@ -160,10 +164,6 @@ def _find_header(top: list[Row], headings: set[str], spaced: bool) -> tuple[int 
         if not rows[start][0] or (new_label and not all(re.fullmatch(r"-?\d+", c) for c in below)):
             return start, start + 1
     return None, start
-
-
-def _shape(cell: str) -> str:
-    return re.sub(r"\d", "0", cell)
 
 
 def _without_remarks(rows: list[Row], header: list[str] | None) -> list[Row]:

@@ -1,22 +1,25 @@
 """Samples from a file or a DataFrame: which column is the class, and which are features."""
 
+import io
 import re
 import unicodedata
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from patrec.data.cells import Origin
-from patrec.data.columns import Column, Columns, file_columns, first_lines, frame_columns
+from patrec.data.columns import Column, Columns, frame_columns, regular_columns, table_columns
 from patrec.data.numbers import written
 from patrec.data.reading import labelled
 from patrec.data.roles import class_of, why_no_feature
 from patrec.data.sample_set import Samples
-from patrec.data.spellings import UNKNOWN, WITH_UNIT, number_in
-from patrec.data.table_files import WORKBOOKS, decoded, file_bytes
+from patrec.data.spellings import HEADINGS, UNKNOWN, WITH_UNIT, number_in
+from patrec.data.table_files import LINES_TO_JUDGE, WORKBOOKS, decoded, encoding_of, file_bytes
+from patrec.data.table_layout import read_table, text_table
 from patrec.data.typed import plain
 from patrec.errors import InputError, quoted
 
@@ -25,6 +28,7 @@ CLASS_OPENING = re.compile(
     r"([:=]\s*[-+.\d]|[:=]?[\s$]*(\\left)?([(\[{][\s(\[{$]*[-+.\d\\x]|\\\{|\\begin))",
     re.IGNORECASE,
 )
+LARGE_FILE = 20_000  # bytes
 RARE = 10  # a value that fewer than one row in this many has may be a slip of the hand
 
 
@@ -37,25 +41,36 @@ def table_samples(
             labels, class_column = None, labels
         return _samples(frame_columns(source), labels, class_column)
     path = Path(source).expanduser()
-    raw = file_bytes(path)
-    if _is_notation(path, raw):
-        if class_column is not None:
-            raise InputError(f"{path.name} is in the course's notation, and has no class column")
-        return _notation_samples(path.name, decoded(path.name, raw))
-    return _samples(file_columns(path, raw), None, class_column)
+    if isinstance(content := _content(path), Columns):
+        return _samples(content, None, class_column)
+    if class_column is not None:
+        raise InputError(f"{path.name} is in the course's notation, and has no class column")
+    return _notation_samples(path.name, content)
 
 
 def column_titles(path: Path) -> dict[str, int]:
     """The number of each of a file's columns, by its title. Notation has none."""
-    raw = file_bytes(path)
-    columns = [] if _is_notation(path, raw) else file_columns(path, raw).columns
-    return {column.title: column.number for column in columns}
+    content = _content(path)
+    return {} if isinstance(content, str) else {c.title: c.number for c in content.columns}
 
 
-def _is_notation(path: Path, raw: bytes) -> bool:
+def _content(path: Path) -> Columns | str:
+    """A file's columns, or its text if that is in the course's notation."""
     if path.suffix.lower() in WORKBOOKS:
-        return False
-    top = re.sub(r"(?m)^[#%].*", "", plain(first_lines(path.name, raw)[:5000]))
+        return table_columns(read_table(path, HEADINGS))
+    raw = file_bytes(path)
+    encoding = encoding_of(path.name, raw)
+    lines = io.TextIOWrapper(io.BytesIO(raw), encoding, errors="replace")
+    top = "".join(islice(lines, 2 * LINES_TO_JUDGE)).lstrip("\ufeff")
+    if _is_notation(top):
+        return decoded(path.name, raw, encoding)
+    if len(raw) > LARGE_FILE and (columns := regular_columns(path, raw, encoding, top)):
+        return columns
+    return table_columns(text_table(path.name, decoded(path.name, raw, encoding), HEADINGS))
+
+
+def _is_notation(top: str) -> bool:
+    top = re.sub(r"(?m)^[#%].*", "", plain(top[:5000]))
     openings = list(CLASS_OPENING.finditer(top))
     if not openings or top[: openings[0].start()].rpartition("\n")[2].strip(" \t$"):
         return False
@@ -92,11 +107,10 @@ def _samples(table: Columns, labels: Any, class_column: str | int | None) -> Sam
         raise InputError("give labels or class_column, not both")
     features: list[Column] = []
     for column in columns:
-        leave_out, remark = why_no_feature(table, column)
-        notes += [f"Left out column {column.title}, {remark}" if leave_out else remark] * bool(
-            remark
-        )
-        features += [] if leave_out else [column]
+        if cause := why_no_feature(table, column, notes):
+            notes.append(f"Left out column {column.title}, {cause}")
+        else:
+            features.append(column)
     if not features:
         raise InputError(f"{table.file or 'the table'} has no feature columns. {'. '.join(notes)}")
 
@@ -183,13 +197,7 @@ def _spellings(column: Column, counts: Counter[Any], notes: list[str]) -> dict[A
     usual: dict[str, str] = {}
     spelling = {}
     for cell, _ in counts.most_common():
-        word = (
-            cell
-            if isinstance(cell, str)
-            else str(cell)
-            if isinstance(cell, bool)
-            else written(cell)
-        )
+        word = str(cell) if isinstance(cell, str | bool) else written(cell)
         folded = unicodedata.normalize("NFKC", word).casefold().rstrip(".。")
         spelling[cell] = usual.setdefault(folded, word) if len(set(folded)) > 1 else word
         if spelling[cell] != word:

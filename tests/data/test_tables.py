@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import patrec
-from patrec.data import columns, table_files
+from patrec.data import columns, table_files, tables
 from patrec.data.table_layout import read_table
 
 CLEAN = "x1,x2,class\n0.1,1.25,1\n-2.5,7,1\n3,-4.5,2\n0.75,2,2\n"
@@ -88,6 +88,24 @@ def test_every_form_gives_the_clean_result(read, form):
 def test_chinese_encodings(read, encoding):
     data = read(FRUIT, encoding=encoding)
     assert (data.features, data.classes) == (("重量", "甜度"), ("苹果", "梨"))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "classes"),
+    [
+        *(("gbk", pair) for pair in ("是 否", "男 女", "正类 负类", "好瓜 坏瓜", "ω1 ω2")),
+        *(("cp1252", pair) for pair in ("schön häßlich", "Café Thé", "sí no", "groß klein")),
+        *((encoding, "上 𠮷") for encoding in ("gb18030", "utf-16-le", "utf-16-be")),
+    ],
+)
+@pytest.mark.parametrize("N", [4, 150])
+def test_a_few_words_said_many_times(read, encoding, classes, N):
+    rows = "".join(f"{i}.5,{classes.split()[i % 2]}\n" for i in range(N))
+    assert read("x1,class\n" + rows, encoding=encoding).classes == tuple(classes.split())
+
+
+def test_notation_saved_by_a_chinese_notepad(read):
+    assert read(SAME["notation"], "data.txt", "gbk").numbers.tolist() == POINTS
 
 
 def test_pandas_default_names_are_no_sample(read):
@@ -259,13 +277,14 @@ LARGE = {
 
 
 @pytest.mark.parametrize("form", LARGE)
-def test_large_files_read_the_same_by_either_way(read, monkeypatch, form):
+def test_large_files_read_the_same_by_either_way(read, tmp_path, monkeypatch, form):
     points, text = large_table()
     is_regular, change = LARGE[form]
     text = change(text)
-    assert bool(columns._regular_columns("a", text.encode("gbk"))) == is_regular
     quick = read(text, encoding="gbk")
-    monkeypatch.setattr(columns, "LARGE_FILE", 10**9)
+    regular = columns.regular_columns(tmp_path / "data.csv", text.encode("gbk"), "gbk", text)
+    assert bool(regular) == is_regular
+    monkeypatch.setattr(tables, "LARGE_FILE", 10**9)
     careful = read(text, encoding="gbk")
     assert quick.points.tolist() == careful.points.tolist() == points.tolist()
     assert quick.labels.tolist() == careful.labels.tolist() == list("乙甲" * 300)

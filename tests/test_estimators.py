@@ -1,12 +1,13 @@
 import pickle
+import sys
 
 import numpy as np
 import pytest
+import sklearn
 from sklearn.datasets import load_iris
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import check_estimator
 
 import patrec
 from patrec.estimators import HoKashyapClassifier, OptimalTreeClassifier, PotentialClassifier
@@ -16,8 +17,16 @@ KINDS = [HoKashyapClassifier, PotentialClassifier, OptimalTreeClassifier]
 X, y = load_iris(return_X_y=True)
 
 
+@pytest.mark.skipif(
+    sys.platform == "linux"
+    and sys.getfilesystemencoding() != "utf-8"
+    and not sklearn.__file__.isascii(),
+    reason="the checks need threadpoolctl, which takes the paths of libraries for UTF-8",
+)
 @pytest.mark.parametrize("kind", KINDS)
 def test_scikit_learn_s_checks(kind):
+    from sklearn.utils.estimator_checks import check_estimator
+
     results = check_estimator(kind(), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 40
 

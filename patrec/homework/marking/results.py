@@ -18,12 +18,13 @@ class Result:
     scores: list[Score]  # none if there is no notebook to mark
     notes: list[str]
     by_hand: dict[int, Any] = field(default_factory=dict)  # problem number → the teacher's mark
+    kept: dict[int, float] = field(default_factory=dict)  # last time's, if the notebook is gone
     override: Any = None
     comment: str = ""
 
     def automatic(self, number: int) -> float | str | None:
         if not self.scores:
-            return None
+            return self.kept.get(number)
         mark = self.scores[number - 1].mark
         return REVIEW if mark is None else mark
 
@@ -35,7 +36,7 @@ class Result:
     @property
     def held(self) -> bool:
         """Whether only an override can give a total, as the notebook itself is in doubt."""
-        return bool(self.scores and self.submission.doubts)
+        return bool((self.scores or self.kept) and self.submission.doubts)
 
     @property
     def pending(self) -> str:
@@ -67,7 +68,7 @@ class Result:
         ]
         doubts = list(self.submission.doubts)
         if self.held and self.override is None:
-            read = round(sum(one.earned for one in self.scores), PLACES)
+            read = round(sum([one.earned for one in self.scores] or self.kept.values()), PLACES)
             doubts.append(f"so type a total under Override (what was read earns {read:g})")
         return [*doubts, *problems, *self.notes]
 

@@ -25,6 +25,7 @@ from patrec.homework.marking.results import MISSING, REVIEW, Result, is_number
 
 VERSION, MEMORY, EARLIER = 1, "patrec", "earlier"
 TYPED, MOST_NOTES = "typed by the teacher", 60
+KEPT = "there is no notebook to read now; the marks from the last marking stay until you clear them"
 BEFORE = {"ID": 15, "Name": 18, "Outcome": 18}  # headings and widths
 AFTER = {"Override": 11, "Total": 14, "Comment": 28, "Notes": 70, "File": 30, "Feedback": 12}
 COLOURS = {REVIEW: "FFE699", MISSING: "E0E0E0"}
@@ -139,6 +140,12 @@ class Workbook:
         for number, (name, before) in enumerate(zip(self.problems, last, strict=True), 1):
             if (value := self._entered(row, name)) not in (None, before):
                 result.by_hand[number] = value
+            elif is_number(value) and not result.scores:  # the teacher may have typed the same
+                result.kept[number] = value
+            elif is_number(value) and value != result.automatic(number):
+                result.notes.append(f"problem {number} had {value:g} at the last marking")
+        if result.kept:
+            result.submission.doubts.append(KEPT)
         result.override, total = self._entered(row, "Override"), self._cell(row, "Total")
         if total.data_type == "f":
             if not str(total.value).startswith("=IF("):
@@ -221,13 +228,9 @@ class Workbook:
 
     def _write_row(self, row: int, result: Result, notes: list[str]) -> None:
         student, file = result.submission.student, result.submission.file
-        texts = {
-            **{"ID": student.id, "Name": student.name, "Outcome": result.outcome},
-            **{
-                "Notes": "\n".join(self.own_notes.get(row, []) + notes),
-                "File": file.name if file else "",
-            },
-        }
+        texts = {"ID": student.id, "Name": student.name, "Outcome": result.outcome}
+        texts["Notes"] = "\n".join(self.own_notes.get(row, []) + notes)
+        texts["File"] = file.name if file else ""
         for name, text in texts.items():
             cell = self._cell(row, name)
             cell.value = _storable(text) or None

@@ -114,8 +114,24 @@ def test_marking_only_the_late_work_wipes_no_marks(marked):
         marked.mark()
     assert marked.rows()["007"]["Total"] == 15
     marked.hand_in("a.ipynb", marked.book("007"))
-    assert marked.mark()["008"]["Total"] == "missing"
+    assert marked.mark()["008"]["Total"] == REVIEW
     assert "008 学生乙 had marks" in marked.report
+
+
+def test_a_mark_typed_over_the_same_mark_outlasts_the_file(marked):
+    edit(marked, {"D2": 10, "E2": 3})
+    (marked.inbox / "a.ipynb").unlink()
+    for _ in range(2):
+        row = marked.mark()["007"]
+        assert (row["Problem 1"], row["Problem 2"], row["Total"]) == (10, 3, REVIEW)
+        assert "from the last marking" in row["Notes"]
+    marked.hand_in("a.ipynb", marked.book("007", working1=""))
+    row = marked.mark()["007"]
+    assert (row["Problem 1"], row["Total"]) == (4, 7)
+    assert "problem 1 had 10" in row["Notes"]
+    (marked.inbox / "a.ipynb").unlink()
+    edit(marked, {"D2": None, "E2": None})
+    assert marked.mark()["007"]["Total"] == "missing"
 
 
 def test_a_damaged_workbook_is_left_alone(marked):

@@ -9,7 +9,8 @@ from patrec.data.typed import plain
 from patrec.errors import InputError
 from patrec.homework.feedback import Feedback, Line, Outcome
 from patrec.homework.grammar import Unreadable
-from patrec.homework.judge import Judge, pointed_at
+from patrec.homework.judge import SUBTRACTING, Judge, pointed_at
+from patrec.homework.mistakes import NOT_NEGATED
 from patrec.homework.plain_keys import PlainJudge
 from patrec.run import Run
 
@@ -38,6 +39,9 @@ def check(run: Any, answer: Any, working: str | Iterable[str] = "") -> Feedback:
 def read_sheet(run: Any, answer: str, working: str) -> tuple[Feedback, Judge]:
     judge = _best_reader(run, working)
     outcome = _outcome(judge, answer)
+    if SUBTRACTING in judge.conventions and outcome.mistake == NOT_NEGATED:  # so it was a slip
+        judge = _best_reader(run, working, ruled_out=SUBTRACTING)
+        outcome = _outcome(judge, answer)
     conventions = dict.fromkeys([*judge.conventions, *filter(None, [outcome.note])])
     return Feedback(run, outcome, tuple(judge.lines), judge.shown(), tuple(conventions)), judge
 
@@ -51,7 +55,7 @@ def judge_class(run: Any) -> type[Judge]:
     return getattr(import_module(f"patrec.homework.{module}"), name)
 
 
-def _best_reader(run: Any, working: str) -> Judge:
+def _best_reader(run: Any, working: str, ruled_out: str = "") -> Judge:
     """The judge that has read the working, by the course's conventions or others that fit."""
     kind = judge_class(run)
     best = kind(run)
@@ -62,16 +66,13 @@ def _best_reader(run: Any, working: str) -> Judge:
     effort = best.read(working)
     for convention, (evidence, sign) in kind.CONVENTIONS.items():
         slips, right = best.count("slip"), best.count("right")
-        doubtful = slips + best.count("follows")
-        if effort > 0 and slips and doubtful >= evidence and re.search(sign, plain(working)):
+        if convention == ruled_out or not slips or slips + best.count("follows") < evidence:
+            continue
+        if effort > 0 and re.search(sign, plain(working)):
             other = kind(run, [*best.conventions, convention])
             effort = other.read(working, effort, most_slips=slips - 1)
-            if (
-                effort > 0
-                and other.count("slip") < slips
-                and other.count("right") >= right + evidence
-            ):
-                best = other
+            fits = other.count("slip") < slips and other.count("right") >= right + evidence
+            best = other if effort > 0 and fits else best
     return best
 
 

@@ -27,6 +27,10 @@ _ASIDE = re.compile(
 
 ONE_FIRST = "You put the augmenting 1 first, as some books do; the course puts it last."
 FROM_ZERO = "You count the steps from 0, as some books do; the course counts from 1."
+SUBTRACTING = (
+    r"You leave the samples of $\omega_2$ as they are and subtract them, as some books do;"
+    " the course negates them first."
+)
 
 
 class _Spent(Exception):

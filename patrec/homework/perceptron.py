@@ -13,16 +13,12 @@ from patrec.homework import mistakes
 from patrec.homework.corrections import LONGEST_GAP, Belief, CorrectionJudge, moved
 from patrec.homework.feedback import Line
 from patrec.homework.grammar import Unreadable
-from patrec.homework.judge import FROM_ZERO, ONE_FIRST, equals
+from patrec.homework.judge import FROM_ZERO, ONE_FIRST, SUBTRACTING, equals
 from patrec.homework.linear_answers import LinearJudge
 from patrec.homework.statements import Statement
 from patrec.homework.values import Typed
 from patrec.linear.increment import class_increment, fixed_increment, product
 
-SUBTRACTING = (
-    r"You leave the samples of $\omega_2$ as they are and subtract them, as some books do;"
-    " the course negates them first."
-)
 BY_CORRECTIONS = "You number $w$ by corrections, as some books do; the course counts every step."
 
 _WEIGHTS = re.compile(r"[wW](\d{0,3})\((\d{1,6})\)T?")
@@ -37,7 +33,7 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
     CONVENTIONS: ClassVar = {
         ONE_FIRST: (1, ""),
         FROM_ZERO: (1, r"\(0\)|w_?0"),
-        SUBTRACTING: (2, "[xX]"),
+        SUBTRACTING: (1, "[xX]"),
         BY_CORRECTIONS: (2, ""),
     }
 
@@ -215,7 +211,7 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
         name = f"x_{{{sample}}}" if sample else "X"
         hint = "Append a 1 to each sample" + r", and negate those of $\omega_2$" * (not self.many)
         line = Line("right", f"${name} = {piece.latex()}$", hint + ".")
-        stages = [self.X[part]]
+        stages = [] if SUBTRACTING in self.conventions else [self.X[part]]
         if sample or SUBTRACTING in self.conventions:
             stages += [self.unsigned[part], self.run.data.points[part].squeeze()]
         if any(map(typed.agrees, stages)):

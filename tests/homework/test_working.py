@@ -109,6 +109,22 @@ SHEETS = {
         w(4) = w(3) - x3 = (-1 0 0)
         w(4)T x4 = -1
         w(8)T x4 = -2""", [], "subtract"),
+    "subtracting, in one test": ("square", """
+        w(2) = (0 0 1)
+        w(3)T x3 = 1 >= 0
+        w(4) = (-1 0 0)""", [], "subtract"),
+    "subtracting, in one correction": ("square", """
+        w(2) = (0 0 1)
+        w(4) = w(3) - x3
+        w(6) = (-1 0 1)""", [], "subtract"),
+    "a sign slip after negating": ("square", """
+        x4 = (-1 -1 -1)
+        w(4) = (-1 0 0)
+        !w(4)T x4 = -1"""),
+    "a sign slip that is acted on": ("square", """
+        w(4) = (-1 0 0)
+        !w(4)T x4 = -1
+        w(5) = (-2 -1 -1)"""),
     "by corrections": ("square", """
         w(2) = (0 0 1)
         w(2)T x3 = -1

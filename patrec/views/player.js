@@ -1,15 +1,16 @@
 // The player's front end, the same in JupyterLab and in an exported page.
 //
 // `mount(el, link)` builds it. The link is where the pictures come from:
-//   link.fetch({step, tween, scale, version}) -> Promise of {words, image}, or of {} if out of date
-//   link.point({phase, x, y, step, scale})    -> Promise; absent where nothing can be edited
-//   link.moved(step)                          optional
-// If the captions are not in `words` yet, `later` is a Promise of them.
+//   link.fetch({step, tween, picture, captions, scale, version})
+//                                          -> Promise of {words, image}, or of {} if out of date
+//   link.point({phase, x, y, step, scale}) -> Promise; absent where nothing can be edited
+//   link.moved(step)                       optional
+// A picture that someone waits for is fetched alone, and its captions once it is on the screen.
 // An image is a data URL. `player.load(show)` starts a scene: see `outline`
 // in player.py. If `show.steps` lists step numbers, only those are visited.
 
 const AHEAD = 10, AHEAD_WHEN_IDLE = 2, BEHIND = 2, MOST_KEPT = 150, SMALLEST_TYPE = 60;
-const TWEEN_MS = 70, SETTLE_MS = 120, WORRY_MS = 2000, PATIENCE_MS = 4000;
+const TWEEN_MS = 70, SETTLE_MS = 120, STALE_MS = 200, WORRY_MS = 2000, PATIENCE_MS = 4000;
 
 const icon = (path) => `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${path}"/></svg>`;
 const PLAY = icon("M4 2l10 6-10 6z"), PAUSE = icon("M3 2h4v12H3zM9 2h4v12H9z");
@@ -49,6 +50,8 @@ const KEYS = {
 };
 
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+const afterPaint = (action) => requestAnimationFrame(() => setTimeout(action));
+const write = (element, text) => { if (element.textContent !== text) element.textContent = text; };
 
 // Decoded pictures, so that showing one takes no time and cannot flicker.
 class Frames {
@@ -56,15 +59,10 @@ class Frames {
 
   get(step, tween = 0) { return this.kept.get(`${step}/${tween}`); }
 
-  static async load({ image, words, later }) {
+  put(step, tween, { image, words }) {
     const picture = Object.assign(new Image(), { src: image });
-    if (!picture.complete) await new Promise((done) => { picture.onload = picture.onerror = done; });
-    picture.decode().catch(() => {}); // not awaited: that would cost two screen frames
-    return { picture, words: { ...words }, later };
-  }
-
-  put(step, tween, frame) {
-    this.kept.set(`${step}/${tween}`, frame);
+    picture.decode().catch(() => {}); // not awaited: the old picture stays until this one is ready
+    this.kept.set(`${step}/${tween}`, { picture, image, words: { ...words } });
     if (this.kept.size <= MOST_KEPT) return;
     const distance = (key) => Math.abs(parseInt(key) - step);
     this.kept.delete([...this.kept.keys()].reduce((a, b) => (distance(a) >= distance(b) ? a : b)));
@@ -127,32 +125,30 @@ class Player {
     this.resizing.observe(img);
   }
 
-  async load(show) {
-    const epoch = ++this.epoch;
-    this.loading = true;
-    const frame = await Frames.load(show);
-    if (epoch !== this.epoch) return;
-    this.loading = false;
+  load(show) {
+    this.epoch++;
     this.stop();
     this.frames.clear();
     this.show = show;
     this.scale = show.scale ?? 1;
     this.target = show.words.step;
     this.asking = false;
-    this.keep(this.target, 0, frame);
+    this.frames.put(this.target, 0, show);
     this.root.style.setProperty("--aspect", show.size[0] / show.size[1]);
     this.root.classList.toggle("patrec-editable", Boolean(show.takesPointer && this.link.point));
     this.root.classList.toggle("patrec-still", show.length === 1);
     this.slider.max = this.count() - 1;
     const mark = this.$("[data-do=mark]");
-    mark.textContent = `next ${show.markName}`;
+    write(mark, `next ${show.markName}`);
     mark.title = mark.ariaLabel = `Next ${show.markName} (N)`;
     mark.hidden = !show.marks.length;
-    this.$("code").textContent = show.code ?? "";
     this.$(".patrec-code").hidden = !show.code;
     this.settle();
     this.present();
-    requestAnimationFrame(() => setTimeout(() => this.resized()));
+    afterPaint(() => {
+      write(this.$("code"), this.show?.code ?? "");
+      this.resized();
+    });
   }
 
   close() {
@@ -211,8 +207,8 @@ class Player {
   }
 
   stop() {
+    if (this.playing) this.$("[data-do=play]").innerHTML = PLAY;
     this.playing = null;
-    this.$("[data-do=play]").innerHTML = PLAY;
   }
 
   predict() {
@@ -260,13 +256,13 @@ class Player {
     const tweens = Array.from({ length: growing ? frame.words.tweens : 0 }, (_, i) =>
       this.frames.get(step, i + 1)).filter(Boolean);
     const turn = (this.animation = {});
-    this.describe(frame.words);
+    this.describe(frame);
     for (const tween of tweens) {
-      this.img.src = tween.picture.src;
+      this.img.src = tween.image;
       await pause(TWEEN_MS);
       if (this.animation !== turn) return;
     }
-    this.img.src = frame.picture.src;
+    this.img.src = frame.image;
     this.animation = null;
     this.checkArrival();
   }
@@ -275,22 +271,27 @@ class Player {
     if (!this.animation && this.onScreen?.words.step === this.target) this.onArrival?.();
   }
 
-  describe(words) {
+  describe(frame) {
+    const { words } = frame;
     const total = this.predicting ? "" : ` of ${this.show.length}`;
     const chosen = this.show.steps ? ` (${this.count()} shown)` : "";
-    this.$(".patrec-count").textContent = `step ${words.step}${total}${chosen}`;
+    write(this.$(".patrec-count"), `step ${words.step}${total}${chosen}`);
     this.$(".patrec-count").style.minWidth = `${8 + 2 * `${this.show.length}`.length + chosen.length}ch`;
     this.img.alt = words.alt;
     this.root.dataset.step = words.step;
     this.root.classList.toggle("patrec-asking", Boolean(this.asking));
-    if (words.caption === undefined) return;
+    if (words.caption === undefined) {
+      afterPaint(() => { frame.painted = true; this.pump(); });
+      return;
+    }
+    this.captionedAt = Date.now();
     const html = this.withHint(this.asking ? words.question : words.caption);
     if (this.spare.html === html) {
       [this.caption, this.spare] = [this.spare, this.caption];
       for (const box of [this.caption, this.spare]) box.classList.toggle("patrec-caption");
     }
     this.wording = html; // if it is not typeset yet, let the picture reach the screen first
-    requestAnimationFrame(() => setTimeout(() => this.typeset(this.caption, this.wording)));
+    afterPaint(() => this.typeset(this.caption, this.wording));
     this.prepareCaption();
   }
 
@@ -325,7 +326,7 @@ class Player {
   }
 
   resized() {
-    if (!this.show || !this.img.clientWidth || this.loading) return;
+    if (!this.show || !this.img.clientWidth) return;
     const needed = (this.img.clientWidth * devicePixelRatio) / this.show.size[0];
     const scale = Math.min(3, Math.ceil(needed * 20) / 20), blurred = scale > this.scale;
     this.scale = scale;
@@ -363,31 +364,38 @@ class Player {
   }
 
   wanted() {
-    if (!this.frames.get(this.target)) return [this.target, 0];
+    const current = this.frames.get(this.target);
+    if (!current) return { step: this.target, tween: 0, picture: true, captions: !!this.playing };
+    if (current.words.caption === undefined) {
+      const soon = !current.painted && !this.pointerEvents.length;
+      return soon ? null : { step: this.target, tween: 0, picture: false, captions: true };
+    }
     if (this.dragging || Date.now() < this.quietUntil) return null;
     const active = this.playing || this.root.matches(":focus-within");
     const ahead = Array.from({ length: active ? AHEAD : AHEAD_WHEN_IDLE }, (_, i) => i + 1);
     const behind = Array.from({ length: active ? BEHIND : 0 }, (_, i) => -i - 1);
     for (const offset of [...ahead.slice(0, 2), ...behind, ...ahead.slice(2)]) {
       const step = this.beside(offset), frame = this.frames.get(step);
-      if (!frame) return [step, 0];
+      if (frame?.words.caption === undefined) return { step, tween: 0, picture: !frame, captions: true };
       for (let tween = 1; step > this.target && tween <= frame.words.tweens; tween++) {
-        if (!this.frames.get(step, tween)) return [step, tween];
+        if (!this.frames.get(step, tween)) return { step, tween, picture: true, captions: false };
       }
     }
     return null;
   }
 
   async pump() {
-    if (this.busy || this.loading || !this.show) return;
-    const event = this.pointerEvents.shift(), wanted = event ? null : this.wanted();
+    if (this.busy || !this.show) return;
+    const wanted = this.wanted(); // in a long drag, the captions get a turn now and then
+    const overdue = wanted?.picture === false && Date.now() - this.captionedAt > STALE_MS;
+    const event = !overdue && this.pointerEvents.shift();
     if (!event && !wanted) return;
     const turn = (this.busy = {});
     this.sentAt = Date.now();
     const worry = setTimeout(() => this.root.classList.add("patrec-waiting"), WORRY_MS);
     let answered = false;
     try {
-      answered = await (event ? this.link.point({ ...event, step: this.target, scale: this.scale }) : this.fetch(...wanted));
+      answered = await (event ? this.link.point({ ...event, step: this.target, scale: this.scale }) : this.fetch(wanted));
       clearTimeout(worry);
       this.root.classList.remove("patrec-waiting");
     } catch { /* the kernel is gone, and the notice will say so */ }
@@ -395,25 +403,18 @@ class Player {
     if (answered) this.pump();
   }
 
-  async fetch(step, tween) {
-    const { epoch, scale } = this;
-    const reply = await this.link.fetch({ step, tween, scale, version: this.show.version });
-    if (!reply.image) return epoch !== this.epoch;
-    const frame = await Frames.load(reply);
-    if (epoch === this.epoch && this.show) {
-      this.keep(step, tween, frame);
-      if (step === this.target && !tween) this.present();
-    }
+  async fetch(request) {
+    const { epoch, scale } = this, { step, tween } = request;
+    const reply = await this.link.fetch({ ...request, scale, version: this.show.version });
+    if (epoch !== this.epoch || !this.show) return true;
+    if (!reply.words) return false;
+    if (request.picture) this.frames.put(step, tween, reply);
+    const frame = this.frames.get(step, tween);
+    Object.assign(frame?.words ?? {}, reply.words);
+    if (frame === this.onScreen) this.describe(frame);
+    else if (step === this.target && !tween) this.present();
+    else this.prepareCaption();
     return true;
-  }
-
-  keep(step, tween, frame) {
-    this.frames.put(step, tween, frame);
-    frame.later?.then((captions) => {
-      Object.assign(frame.words, captions);
-      if (this.show && frame === this.onScreen) this.describe(frame.words);
-      else this.prepareCaption();
-    });
   }
 }
 
@@ -428,21 +429,9 @@ export default {
       model.send({ ...request, id });
     });
     const receive = ({ id, ...reply }) => {
-      const resolve = waiting.get(id);
-      if (!resolve) return;
+      waiting.get(id)?.(reply);
       waiting.delete(id);
-      const later = reply.image && new Promise((closing) => waiting.set(id, closing));
-      resolve(later ? { ...reply, later } : reply);
     };
-    const captionsOf = ({ version }) => new Promise((resolve) => {
-      const look = () => {
-        if (model.get("beside").version < version) return;
-        model.off("change:beside", look);
-        if (model.get("beside").version === version) resolve(model.get("beside"));
-      };
-      model.on("change:beside", look);
-      look();
-    });
     let reporting;
     const moved = (step) => {
       clearTimeout(reporting);
@@ -452,14 +441,14 @@ export default {
       }, SETTLE_MS);
     };
     const player = mount(el, { fetch: ask, point: ask, moved });
-    const load = async () => {
+    const load = () => {
       clearTimeout(reporting);
-      await player.load({ ...model.get("show"), later: captionsOf(model.get("show")) });
+      player.load(model.get("show"));
       follow();
       player.pump();
     };
     const follow = () => queueMicrotask(() => {
-      if (!player.show || player.loading) return;
+      if (!player.show) return;
       const step = player.stepAt(model.get("step") - 1);
       if (step !== player.target) player.jump(step);
     });

@@ -1,6 +1,5 @@
 """The widget that shows a scene's pictures. The browser asks for each, and keeps a few ahead."""
 
-import time
 from base64 import b64encode
 from collections.abc import Callable, Mapping
 from io import BytesIO
@@ -16,7 +15,6 @@ from patrec.views.scene import DRAWING, Pointer, Scene
 
 SCRIPT, STYLES = (Path(__file__).with_suffix(ending) for ending in (".js", ".css"))
 LEAST_SCALE, MOST_SCALE = 0.5, 3
-SENDING_SECONDS = 0.002  # lets the kernel's output thread take a picture away before we go on
 JPEG = {"format": "jpeg", "quality": 92, "subsampling": 0}  # several times quicker than PNG
 
 
@@ -36,7 +34,7 @@ def facts(scene: Scene, k: int) -> dict[str, Any]:
 
 
 def captions(scene: Scene, k: int) -> dict[str, Any]:
-    """What stands beside it. Typesetting takes a while, so this may follow the picture."""
+    """What stands beside it. Typesetting takes a while, so an awaited picture goes without it."""
     question = to_html(scene.question(k + 1)) if k < scene.length else ""
     return {"caption": to_html(scene.caption(k)), "question": question}
 
@@ -58,13 +56,14 @@ class Player(anywidget.AnyWidget):
     _css = STYLES.read_text(encoding="utf-8")
 
     show = traitlets.Dict().tag(sync=True)
-    beside = traitlets.Dict().tag(sync=True)  # the captions for the picture in `show`
     step = traitlets.Int(1).tag(sync=True, echo_update=False)
 
     def __init__(self, scene: Scene, on_pointer: Callable[[Pointer], None]) -> None:
         self.scene, self.on_pointer = scene, on_pointer
         self.version, self.scale = 0, 1.0
-        super().__init__(step=scene.step, show=self._show(), beside=self._beside())
+        show = self._show()
+        show["words"] |= captions(scene, scene.step)  # Run All may keep the kernel from answering
+        super().__init__(step=scene.step, show=show)
         self.on_msg(lambda _widget, request, _buffers: self.answer(request))
 
     @traitlets.observe("step")
@@ -77,11 +76,6 @@ class Player(anywidget.AnyWidget):
         with self.hold_sync():
             self.step = self.scene.step
             self.show = self._show()
-        time.sleep(SENDING_SECONDS)
-        self.beside = self._beside()
-
-    def _beside(self) -> dict[str, Any]:
-        return captions(self.scene, self.scene.step) | {"version": self.version}
 
     def _show(self) -> dict[str, Any]:
         scene = self.scene
@@ -96,7 +90,7 @@ class Player(anywidget.AnyWidget):
         }
 
     def answer(self, request: dict[str, Any]) -> None:
-        """Send any picture asked for, and then, whatever happens, a closing reply."""
+        """Pass the pointer on, or send what is asked for. Whatever happens, there is a reply."""
         reply = {"id": request["id"]}
         try:
             with DRAWING:
@@ -106,9 +100,9 @@ class Player(anywidget.AnyWidget):
                     self.scene.step = k
                     self.on_pointer(Pointer(request["phase"], request["x"], request["y"]))
                 elif request["version"] == self.version:
-                    image = encoded(self.scene, k, request["tween"], self.scale)
-                    self.send(reply | {"image": image, "words": facts(self.scene, k)})
-                    time.sleep(SENDING_SECONDS)
-                    reply |= {} if request["tween"] else captions(self.scene, k)
+                    words = captions(self.scene, k) if request["captions"] else {}
+                    if request["picture"]:
+                        reply["image"] = encoded(self.scene, k, request["tween"], self.scale)
+                    reply["words"] = facts(self.scene, k) | words
         finally:
             self.send(reply)

@@ -23,6 +23,7 @@ class Ruler(style.Labels):
         self.axis, self.horizontal = ax.xaxis if horizontal else ax.yaxis, horizontal
         self.axis.set_visible(False)
         self.locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=True)
+        self._put_for: object = None
         place: dict[str, Any] = (
             {"xy": (0.5, 0), "xytext": (0, -27)}
             if horizontal
@@ -40,8 +41,9 @@ class Ruler(style.Labels):
         return ticks[(low <= ticks) & (ticks <= high)]
 
     def draw(self, renderer: Any) -> None:
-        values = self.values()
-        places = np.column_stack([values, 0 * values])
-        texts = [f"{value + 0:g}".replace("-", "−") for value in values]
-        self.put(places if self.horizontal else places[:, ::-1], texts)
+        if (scale := (*self.axis.get_view_interval(), self.axis.get_scale())) != self._put_for:
+            values, self._put_for = self.values(), scale
+            places = np.column_stack([values, 0 * values])
+            texts = [f"{value + 0:g}".replace("-", "−") for value in values]
+            self.put(places if self.horizontal else places[:, ::-1], texts)
         super().draw(renderer)

@@ -1,7 +1,9 @@
 """The look of every picture. It is set on each artist, so matplotlib's settings stay untouched."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -12,9 +14,9 @@ from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.textpath import TextPath
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import Affine2D, IdentityTransform
+from matplotlib.transforms import IdentityTransform
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, and three more
 COLOURS = (
@@ -101,13 +103,35 @@ def round_up(value: float) -> float:
 
 
 @lru_cache(maxsize=2000)
-def _outline(text: str, size: float, align: float) -> Path:
-    if not text.strip():
-        return Path(np.empty((0, 2)))
-    font = font_manager.FontProperties(family=font_family(), size=size)
-    path = TextPath((0, 0), text.replace("$", r"\$"), prop=font)
-    width = path.vertices[:, 0].max(initial=0)
-    return path.transformed(Affine2D().translate(-align * width, -0.36 * size))
+def advance(text: str) -> float:
+    """How far this text moves the pen, as a share of the type size."""
+    font = font_manager.FontProperties(family=font_family(), size=100)
+    around, bars = (
+        text_to_path.get_text_width_height_descent(between, font, False)[0]
+        for between in (f"|{text}|", "||")
+    )
+    return (around - bars) / 100
+
+
+@lru_cache(maxsize=2000)
+def _shape(text: str) -> tuple[np.ndarray, np.ndarray]:
+    """The vertices and path codes of a text in type of size 1."""
+    font = font_manager.FontProperties(family=font_family())
+    vertices, codes = text_to_path.get_text_path(font, text)
+    return np.array(vertices) / text_to_path.FONT_SCALE, np.array(codes, Path.code_type)
+
+
+@lru_cache(maxsize=2000)
+def _outline(text: str, size: float, align: float, shift: tuple[float, float]) -> Path:
+    """Numbers change from step to step, so they are put together from the shapes of digits."""
+    pieces = re.split("([0-9₀-₉])", text)
+    pen = accumulate(map(advance, pieces), initial=0.0)
+    shapes, codes = zip(*map(_shape, pieces), strict=True)
+    vertices = np.concatenate(
+        [np.add(one, (x, -0.36)) for one, x in zip(shapes, pen, strict=False)]
+    )
+    vertices[:, 0] -= align * vertices[:, 0].max(initial=0)
+    return Path(size * vertices + shift, np.concatenate(codes) if len(vertices) else None)
 
 
 class Labels(PathCollection):
@@ -126,11 +150,11 @@ class Labels(PathCollection):
             [], [1], offsets=np.empty((0, 2)), offset_transform=ax.transData, **(usual | options)
         )
         self.set_transform(IdentityTransform())
-        self._letters, self._shift = (size, align), Affine2D().translate(*shift)
+        self._letters = size, align, shift
         self.texts: list[str] = []
         ax.add_collection(self, autolim=False)
 
     def put(self, positions: Any, texts: Sequence[str]) -> None:
         self.texts = list(texts)
-        self.set_paths([_outline(text, *self._letters).transformed(self._shift) for text in texts])
+        self.set_paths([_outline(text, *self._letters) for text in texts])
         self.set_offsets(np.reshape(positions, (-1, 2)))

@@ -85,8 +85,9 @@ def test_a_drag_and_a_control_change_the_run(page):
     page.mouse.move(box["x"] + 0.253 * box["width"], box["y"] + 0.43 * box["height"])  # on (0, 1)
     page.mouse.down()
     page.mouse.move(box["x"] + 0.45 * box["width"], box["y"] + 0.518 * box["height"], steps=8)
-    page.mouse.up()
     expect(player.locator("code").last).to_contain_text("(2 0.5)T")
+    expect(player.locator(".patrec-caption")).to_contain_text("not linearly separable")  # held
+    page.mouse.up()
     expect(player.locator(".patrec-caption")).to_contain_text("not linearly separable")
     assert pixels(player) != before
 

@@ -95,12 +95,14 @@ class HoKashyapScene(LinearScene[HoKashyapRun]):
         )
         e_top = 1.05 * float(largest_e) if largest_e > 1e-9 * b_top else b_top / 2
         for ax, limits in ((self.b_axes, (0, b_top)), (self.e_axes, (-e_top, e_top))):
-            ax.set(xlim=(0.4, len(run.data) + 0.6), ylim=limits)
+            ax.set_xlim(0.4, len(run.data) + 0.6)
+            ax.set_ylim(limits)
         top = max(1.15 * run.error_norms.max(), e_top)
         scale = "log" if self.length > LONG_RUN else "linear"
         if self.history_axes.get_xscale() != scale:
             self.history_axes.set_xscale(scale)
-        self.history_axes.set(xlim=(0.8, 1.05 * max(self.length, 5)), ylim=(0, top))
+        self.history_axes.set_xlim(0.8, 1.05 * max(self.length, 5))
+        self.history_axes.set_ylim(0, top)
 
     def draw(self, k: int, part: float = 1) -> None:
         run, last = self.run, k == self.length

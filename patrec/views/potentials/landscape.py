@@ -132,18 +132,15 @@ class Surface:
     def draw(self, land: Land, camera: Camera) -> None:
         self.ground.put(partial(paint_land, land, camera))
 
-        def trace(line: Any, ground: np.ndarray, z: Any) -> None:
-            screen = camera.project(ground, z)
-            screen[~camera.sees(ground, z, land.z, land.water)] = np.nan
-            line.set_data(*screen.T)
-
-        def heights(ground: np.ndarray) -> np.ndarray:
-            return land.height_at(np.nan_to_num(ground))
-
-        trace(self.net, NET, np.maximum(heights(NET), land.water))
-        trace(self.rim, RIM, land.water)
-        trace(self.edge, RIM, heights(RIM))
-        trace(self.shore, land.shore, land.water)
+        ground = np.vstack([NET, RIM, RIM, land.shore])
+        z, ends = land.height_at(np.nan_to_num(ground)), np.cumsum([len(NET), len(RIM), len(RIM)])
+        net, rim, _edge, shore = np.split(z, ends)
+        net[net < land.water] = rim[:] = shore[:] = land.water
+        screen = camera.project(ground, z)
+        screen[~camera.sees(ground, z, land.z, land.water)] = np.nan
+        lines = self.net, self.rim, self.edge, self.shore
+        for line, points in zip(lines, np.split(screen, ends), strict=True):
+            line.set_data(*points.T)
         needles = camera.project(NEEDLE * np.eye(2), 0)
         self.compass.set_data(*(COMPASS + np.insert(needles, 1, 0, axis=0)).T)
         beyond = 1 + 0.09 / np.linalg.norm(needles, axis=1, keepdims=True)

@@ -1,5 +1,6 @@
 """A run's accumulated potential as pictures need it: on a grid, and on one scale for every step."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -71,9 +72,12 @@ class Terrain:
     def __init__(self, run: PotentialRun, low: np.ndarray, high: np.ndarray) -> None:
         self.run = run
         self.axes = np.linspace(low, high, FINE if run.kernel.exact else COARSE).T
-        self.points = np.stack(np.meshgrid(*self.axes), axis=-1).reshape(-1, len(low))
         self.shape = (-1, *[self.axes.shape[1]] * len(low))
         self._bumps: dict[int, np.ndarray] = {}
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        return np.stack(np.meshgrid(*self.axes), axis=-1).reshape(-1, len(self.axes))
 
     def heights(self, a: np.ndarray) -> Heights:
         kernel, used = self.run.kernel, np.flatnonzero(a.any(axis=0))

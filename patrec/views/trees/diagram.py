@@ -1,6 +1,7 @@
 """A tree as boxes and branches, as large as its panel allows."""
 
 from collections.abc import Callable, Collection, Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -68,15 +69,24 @@ class Diagram:
             for key in {(node, bool(below)) for node, below in shown.items()} - texts.keys():
                 texts[key] = _text(tree, *key, key[0] in known)
             lines = {node: [texts[node, bool(below)]] for node, below in shown.items()}
-            choices = [(self._arranged(tree, shown, lines), lines)]
-            if choices[0][0].zoom < AMPLE_ZOOM:
-                lines = {node: _narrower(tree, node, text) for node, (text,) in lines.items()}
-                choices.append((self._arranged(tree, shown, lines), lines))
-            chosen, lines = max(choices, key=lambda choice: choice[0].zoom)
+            chosen, lines = self._larger(tree, shown, lines)
             least = WHOLE_ZOOM if len(shown) == n_nodes else FOLDED_ZOOM
             if chosen.zoom >= least or leaves <= 3 or levels <= 2:
                 return chosen, lines
-            leaves, levels = leaves - int(chosen.is_wide), levels - int(not chosen.is_wide)
+            if chosen.is_wide:  # the width goes roughly with the number of leaves
+                ends = sum(not children for children in shown.values())
+                leaves = max(3, min(leaves - 1, ceil(ends * chosen.zoom / least)))
+            else:
+                levels -= 1
+
+    def _larger(self, tree: Tree, shown: Shown, lines: Lines) -> tuple[Layout, Lines]:
+        """With these texts or with narrower ones, whichever can be drawn larger."""
+        wide = self._arranged(tree, shown, lines)
+        broken = {node: _narrower(tree, node, text) for node, (text,) in lines.items()}
+        if wide.zoom >= AMPLE_ZOOM or broken == lines:
+            return wide, lines
+        narrow = self._arranged(tree, shown, broken)
+        return (narrow, broken) if narrow.zoom > wide.zoom else (wide, lines)
 
     def _arranged(self, tree: Tree, shown: Shown, lines: Lines) -> Layout:
         widths = {node: max(LEAF, max(map(width_of, lines[node])) + 0.19) for node in shown}
@@ -95,11 +105,11 @@ class Diagram:
         self._notes: list[tuple[Any, str]] = []
         pairs = [(node, child) for node, children in chosen.shown.items() for child in children]
         on_the_way = [node in lit and child in lit for node, child in pairs]
-        self.branches.set(
-            segments=[[chosen.places[node] * chosen.zoom for node in pair] for pair in pairs],
-            color=[style.ACCENT if on else style.GREY for on in on_the_way],
-            linewidth=[4 if on else 1.6 for on in on_the_way] or 1,
+        self.branches.set_segments(
+            [[chosen.places[n] * chosen.zoom for n in pair] for pair in pairs]
         )
+        self.branches.set_color([style.ACCENT if on else style.GREY for on in on_the_way])
+        self.branches.set_linewidth([4 if on else 1.6 for on in on_the_way] or 1)
 
     def _finish(self) -> None:
         zoom = self.layout.zoom

@@ -1,11 +1,9 @@
 """How wide a text is, which nodes of a large tree are drawn, and where they stand."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
 
 from patrec.trees.tree import Tree
 from patrec.views import style
@@ -17,20 +15,10 @@ MOST_ZOOM, MOST_STRETCH = 2.0, 2.5
 Shown = dict[int, Sequence[int]]  # the nodes to draw, each with its drawn children
 
 
-@cache
-def _letter_width(letter: str) -> float:
-    font = FontProperties(family=style.font_family(), size=100)
-    around, bars = (
-        text_to_path.get_text_width_height_descent(text, font, False)[0]
-        for text in (f"|{letter}|", "||")
-    )
-    return (around - bars) / 7200
-
-
 @lru_cache(maxsize=2000)
 def width_of(text: str, size: float = LETTERS) -> float:
     """In inches, for letters of this many points."""
-    return size * sum(map(_letter_width, text))
+    return size / 72 * sum(map(style.advance, text))
 
 
 def fitted(text: str, room: float, size: float = LETTERS) -> str:

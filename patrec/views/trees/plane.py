@@ -17,7 +17,6 @@ from patrec.errors import InputError, quoted
 from patrec.trees.rules import Threshold
 from patrec.trees.splits import Columns
 from patrec.trees.tree import Tree
-from patrec.views.geometry import rectangle
 from patrec.views.names import feature_name
 from patrec.views.trees.words import is_axis_parallel
 
@@ -70,7 +69,7 @@ class Region:
 
     xs: np.ndarray
     ys: np.ndarray
-    rows: np.ndarray  # the points' numbers, counted along xs first
+    rows: np.ndarray  # the points' numbers, ascending, counted along xs first
 
     @cached_property
     def _cropped(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -84,12 +83,16 @@ class Region:
 
     @cached_property
     def outline(self) -> Path:
+        (low, left), (high, right) = (divmod(int(self.rows[i]), len(self.xs)) for i in (0, -1))
+        columns = self.rows % len(self.xs)
+        full = len(columns) == (high - low + 1) * (right - left + 1)
+        if full and columns.min() == left and columns.max() == right:  # a box needs no contour
+            corners = (
+                self.xs[[left, right, right, left, left]],
+                self.ys[[low, low, high, high, low]],
+            )
+            return Path(np.array(corners).T, closed=True)
         xs, ys, inside = self._cropped
-        across, up = xs[inside.any(axis=0)], ys[inside.any(axis=1)]
-        low, high = np.transpose([across[[0, -1]], up[[0, -1]]])
-        box = (xs >= low[0]) & (xs <= high[0]) & ((ys >= low[1]) & (ys <= high[1]))[:, None]
-        if (box == inside).all():  # the usual case, which needs no contour
-            return Path([*rectangle(low, high), low], closed=True)
         contours = contour_generator(xs, ys, inside * 1.0, fill_type="ChunkCombinedCode")
         filled: Any = contours.filled(0.5, 2)
         return Path(filled[0][0], filled[1][0])

@@ -87,17 +87,26 @@ class Kernel(ABC):
 
         return estimate
 
+    def rough_estimator(
+        self, centres: np.ndarray, A: np.ndarray
+    ) -> Callable[[np.ndarray], Estimate]:
+        """The same, but with fewer digits where that is quicker. It is enough for most signs."""
+        return self.estimator(centres, A)
+
     def block_length(self, centres: np.ndarray) -> int:
         """How many points to work on at once."""
         return max(16, BLOCK // len(centres))
 
-    def estimate(self, points: np.ndarray, centres: np.ndarray, A: np.ndarray) -> Estimate:
+    def estimate(
+        self, points: np.ndarray, centres: np.ndarray, A: np.ndarray, rough: bool = False
+    ) -> Estimate:
         """The sums for any number of points, in bounded memory."""
         total, size = np.zeros((2, len(points), A.shape[1]))
         blur, unit = np.zeros((len(points), 1)), np.ones((len(points), 1))
         if len(centres):
             with np.errstate(all="ignore"):  # an overflow only leaves a sum in doubt
-                estimate = self.estimator(centres.astype(float), A.astype(float))
+                estimator = self.rough_estimator if rough else self.estimator
+                estimate = estimator(centres.astype(float), A.astype(float))
                 length = self.block_length(centres)
                 starts = range(0, len(points), length)
                 for start in progress(starts, "potentials", len(starts)):

@@ -11,6 +11,7 @@ from patrec.linear.discriminant import EPSILON, TINY
 from patrec.potentials.kernel import Column, Estimate, Kernel, cancelled, signed_float, symbolic
 
 DEPTH = 600  # a term e^600 times smaller than another is nothing beside it, yet still a float
+ROUGH_DEPTH = 60  # the same in single precision, whose exp is several times quicker
 MOST_DIGITS = 5000
 
 
@@ -146,20 +147,29 @@ class Gaussian(Radial):
 
         return column, squares.blur(lifted, first + 2 * DEPTH)
 
-    def estimator(self, centres: np.ndarray, A: np.ndarray) -> Callable[[np.ndarray], Estimate]:
-        squares, both = _Squares(centres, self.alpha), np.hstack([A, abs(A)])
+    def estimator(
+        self, centres: np.ndarray, A: np.ndarray, kind: type = float, depth: float = DEPTH
+    ) -> Callable[[np.ndarray], Estimate]:
+        squares, both = _Squares(centres, self.alpha), np.hstack([A, abs(A)], dtype=kind)
+        rounding = (len(centres) + depth + 8) * float(np.finfo(kind).eps)
 
         def estimate(points: np.ndarray) -> Estimate:
             lifted = squares.lift(points)
             s = squares.centres @ lifted
             least = s.min(axis=0)
-            sums = _decay(np.subtract(least, s, out=s)).T @ both
-            blur, unit = squares.blur(lifted, least + DEPTH), np.exp(-np.maximum(least, 0))
+            sums = _decay(np.subtract(least, s, out=s).astype(kind, copy=False), depth).T @ both
+            blur = squares.blur(lifted, least + DEPTH) + rounding
+            unit = np.exp(-np.maximum(least, 0))
             return Estimate(
                 sums[:, : A.shape[1]], sums[:, A.shape[1] :], blur[:, None], unit[:, None]
             )
 
         return estimate
+
+    def rough_estimator(
+        self, centres: np.ndarray, A: np.ndarray
+    ) -> Callable[[np.ndarray], Estimate]:
+        return self.estimator(centres, A, np.float32, ROUGH_DEPTH)
 
     def landscape(
         self, x1: np.ndarray, x2: np.ndarray, centres: np.ndarray, a: np.ndarray
@@ -174,7 +184,7 @@ class Gaussian(Radial):
 
 def _decay(exponents: np.ndarray, depth: float = DEPTH) -> np.ndarray:
     """exp, in place, and kept clear of the smallest floats, on which processors are slow."""
-    return np.exp(np.maximum(exponents, -depth, out=exponents), out=exponents)
+    return np.exp(exponents.clip(-depth, np.inf, out=exponents), out=exponents)
 
 
 class _Squares:

@@ -153,21 +153,26 @@ class PotentialRun(Run[Step]):
         return self.kernel.landscape(x1, x2, self.data.points[a != 0], a[a != 0])
 
     def classify(self, points: np.ndarray) -> np.ndarray:
-        if self.a.ndim == 1:
-            return (self.heights(points, self.a) < 0).astype(int)
-        used = self.a.any(axis=0)
-        d, size, blur, _ = self.kernel.estimate(points, self.data.points[used], self.a.T[used])
+        """Rough sums tell most points' classes. The close calls are worked out with care."""
+        used = self._rivals.any(axis=0)
+        centres, A = self.data.points[used], self._rivals.T[used]
+        d, size, blur, _ = self.kernel.estimate(points, centres, A, rough=True)
         with np.errstate(all="ignore"):
             best, doubt = d.argmax(axis=1), 2 * (size * blur).max(axis=1, keepdims=True)
             close = np.flatnonzero((d < d.max(axis=1, keepdims=True) - doubt).sum(1) < len(d.T) - 1)
         best[close] = self._winners(points[close])
         return best
 
+    @property
+    def _rivals(self) -> np.ndarray:
+        """Coefficients for each class. Of two classes, the first has d(x) and the second 0."""
+        return self.a if self.a.ndim == 2 else np.array([self.a, 0 * self.a])
+
     def _winners(self, points: np.ndarray) -> np.ndarray:
         """The class with the highest potential, by the true sign of each difference."""
-        best = np.zeros(len(points), dtype=int)
-        for rival in range(1, len(self.a)):
+        best, a = np.zeros(len(points), dtype=int), self._rivals
+        for rival in range(1, len(a)):
             for leader in np.unique(best):
                 led = np.flatnonzero(best == leader)
-                best[led[self.heights(points[led], self.a[rival] - self.a[leader]) > 0]] = rival
+                best[led[self.heights(points[led], a[rival] - a[leader]) > 0]] = rival
         return best

@@ -5,7 +5,7 @@ import mpmath
 import numpy as np
 import pytest
 import sympy
-from scipy.optimize import linprog
+from scipy.optimize import brentq, linprog
 from sklearn.metrics.pairwise import rbf_kernel
 
 import patrec
@@ -146,6 +146,20 @@ def test_far_away_and_on_the_boundary(kernel):
     assert np.sign(run.d(points)).tolist() == [1, -1, 1, 1, -1, 0, 0]
     assert run.predict(points).tolist() == [1, 2, 1, 1, 2, 1, 1]
     assert run.predict([]).tolist() == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_predict_is_right_closer_to_the_boundary_than_single_precision_can_tell(seed):
+    data = lattice(seed, 40, side=8, scale=0.37)
+    run = potential(data, Gaussian(3))
+    first, second = (data.points[data.targets == i][0] for i in (0, 1))
+    share = brentq(lambda t: run.d(first + t * (second - first))[0], 0, 1, xtol=1e-14)
+    offsets = np.outer([-1, 1], np.logspace(-10, -3, 15)).ravel()
+    points = first + np.outer(share + offsets, second - first)
+    terms = list(zip(data.points, run.a, strict=True))
+    expected = [int(careful_sum(Gaussian, 3, x, terms) < 0) for x in points]
+    assert sum(expected) == 15
+    assert run.predict(points).tolist() == expected
 
 
 def test_the_largest_terms_may_cancel():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from statistics import median
 
 import numpy as np
 import sympy
@@ -9,7 +10,7 @@ from scipy.optimize import linprog
 from sklearn.linear_model import Perceptron
 
 import patrec
-from benchmarks.measure import Row, compare
+from benchmarks.measure import Row, compare, seconds
 from patrec import examples
 from patrec.linear.discriminant import sample_matrix
 
@@ -59,6 +60,16 @@ def in_sympy(X: np.ndarray) -> str:
         b = b + e + e.applyfunc(abs)
 
 
+def ho_kashyap_steps(data: patrec.Samples, size: str) -> Iterator[Row]:
+    """A whole run; and its steps alone, which is that less a run of one step."""
+    whole, start = (partial(patrec.ho_kashyap, data, max_steps=k) for k in (1 + STEPS, 1))
+    floor = partial(two_products, start().X, start().X_pinv)
+    row = compare("Ho-Kashyap, set-up and 1,000 steps", size, whole, "two products a step", floor)
+    steps = row.seconds - median(seconds(start) for _ in range(5))
+    yield row
+    yield Row("Ho-Kashyap, the steps alone", size, row.peer, steps, row.peer_seconds, 1 / 1.5)
+
+
 def rows() -> Iterator[Row]:
     for N, n in ((1000, 10), (10_000, 15), (100_000, 20)):
         for kind, data in (("separable", cloud(N, n)), ("mixed", cloud(N, n, noise=0.2))):
@@ -69,13 +80,7 @@ def rows() -> Iterator[Row]:
             yield compare("separability", f"{N:,} × {n}, {kind}", ours, "linprog (HiGHS)", peer, 2)
 
     for N, n in ((500, 30), (5000, 30), (50_000, 30)):
-        ours = partial(patrec.ho_kashyap, cloud(N, n, noise=0.5), max_steps=STEPS)
-        run = ours()
-        floor = partial(two_products, run.X, run.X_pinv)
-        size = f"{N:,} × {n}"
-        yield compare(
-            "Ho-Kashyap, 1,000 steps", size, ours, "its two products alone", floor, 1 / 1.5
-        )
+        yield from ho_kashyap_steps(cloud(N, n, noise=0.5), f"{N:,} × {n}")
 
     for N in (2000, 20_000, 200_000):
         data, size = cloud(N, 10, margin=0.25), f"{N:,} × 10"

@@ -14,8 +14,7 @@ from patrec.potentials.result import PotentialRun
 from patrec.trees.greedy import GreedyRun
 from patrec.trees.tree import feature_costs
 from patrec.views import latex, markup
-from patrec.views.linear.formulas import who_is_who
-from patrec.views.names import class_name, counted, feature_name
+from patrec.views.names import class_name, counted, feature_name, who_is_who
 from patrec.views.potentials import formulas
 from patrec.views.trees.words import MEASURES, SCORES
 

@@ -1,4 +1,4 @@
-"""`patrec.plot`: samples, with any linear boundaries."""
+"""Pictures for any lesson: samples with their linear boundaries, and a line chart."""
 
 from collections.abc import Mapping
 from itertools import cycle
@@ -13,6 +13,9 @@ from patrec.views import style
 from patrec.views.linear.pattern_space import PatternSpace
 from patrec.views.names import counted
 from patrec.views.picture import Picture
+
+DASHES = ("-", "--", "-.", ":")
+MOST_MARKED, MOST_TICKED = 30, 10  # points of a curve
 
 
 def plot(data: Any, w: Any = None, hulls: bool = False, title: str = "") -> Picture:
@@ -32,7 +35,7 @@ def plot(data: Any, w: Any = None, hulls: bool = False, title: str = "") -> Pict
         if len(data.features) > 2:
             raise InputError("several boundaries can be compared only with one or two features")
         space.draw(None)
-        for (name, one), dashes in zip(w.items(), cycle(["-", "--", ":", "-."])):
+        for (name, one), dashes in zip(w.items(), cycle(DASHES)):
             ends = space.line_of(number_array(one, name, shape))
             extra[name] = space.ax.plot(*ends.T, ls=dashes, color=style.INK, lw=2)[0]
     elif w is None:
@@ -50,3 +53,27 @@ def plot(data: Any, w: Any = None, hulls: bool = False, title: str = "") -> Pict
     alt = f"{counted(len(data), 'sample')} in {len(data.classes)} classes"
     alt += "" if w is None else ", with the boundary"
     return Picture(figure, f"{title}. " * bool(title) + alt + ", and their convex hulls" * hulls)
+
+
+def curves(
+    lines: Mapping[str, Any], x: Any = None, *, xlabel: str = "step k", ylabel: str, log: str = ""
+) -> Picture:
+    """Named curves against `x`, by default 1, 2, …. `log` is "x", "y" or "xy"."""
+    figure = style.new_figure(7.6, 3.6, layout="constrained")
+    ax = style.dress(figure.subplots(), "", xlabel, ylabel, ticks=7)
+    for i, ((name, y), dashes) in enumerate(zip(lines.items(), cycle(DASHES))):
+        marker = style.marker(i) if len(y) <= MOST_MARKED else ""
+        look: dict[str, Any] = {"color": style.colour(i), "marker": marker, "ls": dashes}
+        across = np.arange(1, len(y) + 1) if x is None else x
+        ax.plot(across, np.array(y, dtype=float), lw=2, ms=6, label=name, **look)
+    if ax.dataLim.y0 < 0 < ax.dataLim.y1:
+        ax.axhline(0, color=style.GREY, lw=0.8, zorder=1)
+    ax.locator_params(axis="y", integer=False)
+    for letter in log:
+        ax.set(**{f"{letter}scale": "log"})
+        getattr(ax, f"{letter}axis").set_major_formatter("{x:,.10g}")
+    if x is not None and len(x) <= MOST_TICKED:
+        ax.set_xticks(x)
+    ax.minorticks_off()
+    style.legend(ax, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, handlelength=2.6)
+    return Picture(figure, f"{ylabel} against {xlabel}, for {'; '.join(lines)}.")

@@ -1,8 +1,12 @@
-"""Names of classes and features, as plain text."""
+"""Names of classes and features, counts and lists, as words."""
 
 import re
+from collections.abc import Sequence
+
+import numpy as np
 
 from patrec.data.sample_set import Samples
+from patrec.views import latex, markup
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -32,3 +36,17 @@ def feature_name(data: Samples, j: int) -> str:
 def counted(count: int, noun: str, plural: str = "") -> str:
     """For example '1 step' or '2,000 steps'."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def who_is_who(data: Samples) -> str:
+    """Which of the user's classes is which ω, if that needs saying; in Markdown."""
+    if has_plain_labels(data):
+        return ""
+    names = (markup.text(class_name(data, i)) for i in range(min(len(data.classes), 12)))
+    return f"Classes: {', '.join(names)}."
+
+
+def listed(numbers: Sequence[int] | np.ndarray) -> str:
+    """For example '2, 4 and 5'."""
+    shown = ["…" if i is None else str(numbers[i]) for i in latex.shortened(len(numbers), 8)]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

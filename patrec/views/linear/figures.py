@@ -1,7 +1,6 @@
 """The explanatory pictures of lessons 01 to 03."""
 
 from collections.abc import Mapping
-from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -22,28 +21,6 @@ from patrec.views.sample_plot import SamplePlot, frame
 
 GREEN, PALE_GREEN = style.colour(2), "#bfe6d5"
 ORIGIN = np.zeros(2)
-
-
-def curves(
-    lines: Mapping[str, Any], x: Any = None, *, xlabel: str = "step k", ylabel: str, log: str = ""
-) -> Picture:
-    """Named curves against `x`, by default 1, 2, …. `log` is "x", "y" or "xy"."""
-    figure = style.new_figure(7.6, 3.6, layout="constrained")
-    ax = style.dress(figure.subplots(), "", xlabel, ylabel)
-    for i, ((name, y), dashes) in enumerate(zip(lines.items(), cycle(["-", "--", "-.", ":"]))):
-        look: dict[str, Any] = {
-            "color": style.colour(i),
-            "marker": style.marker(i) if len(y) <= 30 else "",
-        }
-        across = np.arange(1, len(y) + 1) if x is None else x
-        ax.plot(across, np.array(y, dtype=float), ls=dashes, lw=2, ms=5, label=name, **look)
-    ax.locator_params(axis="y", integer=False)
-    for letter in log:
-        ax.set(**{f"{letter}scale": "log"})
-        getattr(ax, f"{letter}axis").set_major_formatter("{x:,.10g}")
-    ax.minorticks_off()
-    style.legend(ax, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
-    return Picture(figure, f"{ylabel} against {xlabel}, for {'; '.join(lines)}.")
 
 
 def discriminant(w: Any, x: Any) -> Picture:
@@ -94,6 +71,9 @@ def solution_cone(data: Any) -> Picture:
     for i, (x, target) in enumerate(zip(X, data.targets, strict=True), 1):
         _wall(ax, view, x, style.colour(target))
         _arrow(ax, ORIGIN, x, indexed("x", i), style.colour(target))
+        end = max(boundary(view, np.append(x, 0)), key=lambda point: (-point[1], point[0]))
+        white = {"facecolor": "white", "lw": 0, "pad": 1}
+        _write(ax, 0.85 * end, f"wall {i}", color=style.colour(target), bbox=white)
     if separability(data).separable:
         cone = common_part(view, np.column_stack([X, np.zeros(len(X))]))
         ax.fill(*cone.T, color=PALE_GREEN, lw=0, zorder=0)

@@ -1,6 +1,5 @@
 """Pieces of working that the linear methods share."""
 
-from collections.abc import Sequence
 from decimal import Context
 
 import numpy as np
@@ -9,8 +8,8 @@ from patrec.data.numbers import fractions, is_exact
 from patrec.data.sample_set import Samples
 from patrec.linear.discriminant import misplaced
 from patrec.linear.separability import Certificate
-from patrec.views import latex, markup
-from patrec.views.names import class_name, has_plain_labels
+from patrec.views import latex
+from patrec.views.names import listed
 
 T = r"^{\mathsf{T}}"
 NOISE, MOST_DIGITS = 1e-11, 300
@@ -49,20 +48,6 @@ def discriminants(w: np.ndarray, data: Samples) -> list[str]:
         f"${name}(x) {relation} {latex.combination(row, terms, latex.has_decimals(data.values))}$"
         for name, row in zip(names, np.atleast_2d(shown), strict=True)
     ]
-
-
-def who_is_who(data: Samples) -> str:
-    """Which of the user's classes is which ω, if that needs saying."""
-    if has_plain_labels(data):
-        return ""
-    names = (markup.text(class_name(data, i)) for i in range(min(len(data.classes), 12)))
-    return f"Classes: {', '.join(names)}."
-
-
-def listed(numbers: Sequence[int] | np.ndarray) -> str:
-    """For example '2, 4 and 5'."""
-    shown = ["…" if i is None else str(numbers[i]) for i in latex.shortened(len(numbers), 8)]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def proof(certificate: Certificate) -> str:

@@ -6,8 +6,8 @@ from patrec.data.numbers import is_exact, number
 from patrec.linear.discriminant import misplaced
 from patrec.linear.ho_kashyap import HoKashyapRun, Step
 from patrec.views import latex, markup
-from patrec.views.linear.formulas import NOISE, T, cleaned, discriminants, listed, proof, who_is_who
-from patrec.views.names import counted
+from patrec.views.linear.formulas import NOISE, T, cleaned, discriminants, proof
+from patrec.views.names import counted, listed, who_is_who
 
 PINV = r"X^{\#}"
 MOST_STEPS = 7
@@ -51,7 +51,8 @@ def _outlook(run: HoKashyapRun, k: int) -> str:
         state = f"$Xw({k}) > 0$ fails at sample{'s' * (len(wrong) > 1)} {listed(wrong)}."
     if len(up) == 0:
         return f"{state} No component of $e$ is positive by more than rounding error."
-    return f"{state} $e$ is positive, so $b$ rises, at sample{'s' * (len(up) > 1)} {listed(up)}."
+    where = f"sample{'s' * (len(up) > 1)} {listed(up)}"
+    return f"{state} The error is positive at {where}, so $b$ rises there."
 
 
 def _ending(run: HoKashyapRun, brief: bool = False) -> str:

@@ -8,8 +8,8 @@ from patrec.data.numbers import number
 from patrec.linear.increment import rivals
 from patrec.linear.perceptron import PerceptronRun, Step
 from patrec.views import latex, markup
-from patrec.views.linear.formulas import T, discriminants, listed, who_is_who
-from patrec.views.names import counted
+from patrec.views.linear.formulas import T, discriminants
+from patrec.views.names import counted, listed, who_is_who
 
 MOST_STEPS, STEPS_OF_A_LONG_RUN = 40, 16
 

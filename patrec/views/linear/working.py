@@ -5,7 +5,8 @@ from patrec.linear.perceptron import PerceptronRun
 from patrec.linear.separability import Certificate
 from patrec.views import markup
 from patrec.views.linear import ho_kashyap_working, perceptron_working
-from patrec.views.linear.formulas import proof, who_is_who
+from patrec.views.linear.formulas import proof
+from patrec.views.names import who_is_who
 
 
 def working(result: HoKashyapRun | PerceptronRun | Certificate) -> str:

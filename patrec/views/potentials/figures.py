@@ -1,8 +1,6 @@
-"""Figures for lessons 04 and 05."""
+"""Figures for the lessons on potentials."""
 
 from collections.abc import Mapping
-from itertools import cycle
-from typing import Any
 
 import numpy as np
 
@@ -39,23 +37,3 @@ def maps(runs: Mapping[str, PotentialRun]) -> Picture:
             ax.set_ylabel("")
             ax.tick_params(labelleft=not np.allclose(ax.get_ylim(), figure.axes[0].get_ylim()))
     return Picture(figure, f"Maps of the potential and its shoreline: {'; '.join(runs)}")
-
-
-def curves(
-    x: Any, heights: Mapping[str, Any], xlabel: str = "x", ylabel: str = "", log: bool = False
-) -> Picture:
-    """Named curves over the same values of x; with `log`, on a logarithmic axis with dots."""
-    figure = style.new_figure(7.2, 3.5)
-    ax = style.add_axes(figure, (0.11, 0.17, 0.86, 0.7), xlabel=xlabel, ylabel=ylabel, ticks=8)
-    ax.axhline(0, color=style.GREY, lw=0.8)
-    lines = []
-    for i, (y, dashes) in enumerate(zip(heights.values(), cycle(["-", "--", "-.", ":"]))):
-        look: Any = {"color": style.colour(i + 2), "marker": style.marker(i) if log else ""}
-        lines += ax.plot(x, y, ls=dashes, lw=2.4, **look)
-    if log:
-        ax.set_xscale("log")
-        ax.minorticks_off()
-        ax.set_xticks(x, [f"{value:g}" for value in x])
-    place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "frameon": False}
-    style.legend(ax, lines, list(heights), ncols=len(lines), handlelength=2.6, **place)
-    return Picture(figure, f"Curves of {', '.join(heights)} against {xlabel}")

@@ -8,8 +8,7 @@ from patrec.potentials.report import PotentialReport
 from patrec.potentials.result import PotentialRun, Step
 from patrec.potentials.series import Series
 from patrec.views import latex, markup
-from patrec.views.linear.formulas import listed, who_is_who
-from patrec.views.names import counted
+from patrec.views.names import counted, listed, who_is_who
 from patrec.views.potentials import formulas
 
 MOST_STEPS, STEPS_OF_A_LONG_RUN, MOST_FUNCTIONS = 40, 13, 16
@@ -60,7 +59,8 @@ def _definition(run: PotentialRun) -> str:
 def _presented(step: Step) -> str:
     data, i = step.run.data, step.sample - 1
     point = latex.equals(data.numbers[i], latex.has_decimals(data.values), 4)
-    return rf"$x_{{{i + 1}}} {point} \in \omega_{{{data.targets[i] + 1}}}$"
+    formula = rf"x_{{{i + 1}}} {point} \in \omega_{{{data.targets[i] + 1}}}"
+    return f"${{{formula}}}$"  # the braces keep it on one line
 
 
 def _r(step: Step) -> str:
@@ -108,7 +108,7 @@ def verdict(run: PotentialRun, with_proof: bool = True) -> str:
             f"The run was **cut off** after {counted(len(run.steps), 'step')}. {outlook}"
             " `max_steps` allows more."
         )
-    kind, numbers, weights = run.obstacle
+    kind, numbers, multipliers = run.obstacle
     opening = "This run **can never end**:"
     if kind == "same point":
         return f"{opening} samples {listed(numbers)} are the same point, in different classes."
@@ -124,10 +124,9 @@ def verdict(run: PotentialRun, with_proof: bool = True) -> str:
         )
     if not with_proof:
         return f"{opening} {reason}"
-    if weights is not None:
-        reason += (
-            f" With the weights ${latex.typeset(weights)}$ on samples {listed(numbers)}, {proof}"
-        )
+    if multipliers is not None:
+        where = f"${latex.typeset(multipliers)}$ on samples {listed(numbers)}"
+        reason += f" With the multipliers {where}, {proof}"
     advice = "A larger basis or a Gaussian" if kind == "basis" else "A Gaussian"
     return f"{opening} {reason} {advice} can separate the samples."
 

@@ -1,7 +1,6 @@
 """Still figures for the lessons on trees."""
 
-from collections.abc import Mapping, Sequence
-from itertools import cycle
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -38,15 +37,3 @@ def impurities() -> Picture:
     ax.set(xticks=[0, 0.25, 0.5, 0.75, 1], yticks=[0, 0.5, 1])
     style.legend(ax, loc="lower center")
     return Picture(figure, "Two arches, 0 at p = 0 and p = 1, with their tops at p = 1/2")
-
-
-def error_rates(depths: Sequence[int], curves: Mapping[str, Sequence[float]]) -> Picture:
-    """Shares of errors against the depth limit."""
-    figure = style.new_figure(5.6, 3.3)
-    labels = {"xlabel": "depth limit", "ylabel": "errors, %"}
-    ax = style.add_axes(figure, (0.13, 0.17, 0.83, 0.79), ticks=9, **labels)
-    for i, ((name, rates), dashes) in enumerate(zip(curves.items(), cycle(["-", "--"]))):
-        percents = 100 * np.array(rates)
-        ax.plot(depths, percents, ls=dashes, marker=style.marker(i), c=style.colour(i), label=name)
-    style.legend(ax)
-    return Picture(figure, f"Errors against the depth limit: {' and '.join(curves)}")

@@ -27,23 +27,6 @@ def arrows(ax):
     return np.array([(text.xyann, text.xy) for text in ax.texts if text.arrow_patch])
 
 
-def test_curves_count_from_one_and_may_differ_in_length():
-    (ax,) = drawn(figures.curves({"a": [4, 2, 1], "$b$": [3, 5]}, ylabel="size"))
-    assert [line.get_xydata().tolist() for line in ax.lines] == [
-        [[1, 4], [2, 2], [3, 1]],
-        [[1, 3], [2, 5]],
-    ]
-    assert [text.get_text() for text in ax.get_legend().texts] == ["a", "$b$"]
-    assert ax.lines[0].get_linestyle() != ax.lines[1].get_linestyle()
-
-
-def test_logarithmic_axes_have_plain_numbers():
-    (ax,) = drawn(figures.curves({"a": [0.001, 1e4]}, [2, 100], ylabel="cost", log="xy"))
-    assert (ax.get_xscale(), ax.get_yscale()) == ("log", "log")
-    assert ax.lines[0].get_xdata().tolist() == [2, 100]
-    assert [ax.yaxis.get_major_formatter()(v) for v in (0.001, 1e4)] == ["0.001", "10,000"]
-
-
 def test_the_distance_is_measured_at_a_visible_right_angle():
     (ax,) = drawn(figures.discriminant([1, 2, -4], [4, 2.5]))
     assert np.allclose(marked(ax, "o"), [[3, 0.5], [4, 2.5]])
@@ -66,6 +49,8 @@ def test_the_cone_holds_exactly_the_solutions():
     inside = Path(ax.patches[0].get_xy()).contains_points(weights)
     assert inside.any() and (inside == (weights @ X.T > 0).all(axis=1)).all()
     assert arrows(ax)[:, 1].tolist() == X.tolist()
+    walls = {text.get_text(): text.xy for text in ax.texts}
+    assert np.allclose([X[i] @ walls[f"wall {i + 1}"] for i in range(4)], 0)
     assert not figures.solution_cone(MIXED).figure.axes[0].patches
 
 

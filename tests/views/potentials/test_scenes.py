@@ -4,7 +4,7 @@ import pytest
 import patrec
 from patrec import Basis, Cauchy, Gaussian, Hermite, Sinc, examples, potential
 from patrec.views import markup
-from patrec.views.potentials.figures import curves, maps
+from patrec.views.potentials.figures import maps
 from patrec.views.potentials.gallery import Gallery
 from patrec.views.potentials.scenes import FAMILIES, PotentialScene
 from patrec.views.scene import Pointer, scene_for
@@ -206,9 +206,5 @@ def test_still_pictures(tmp_path):
     assert (tmp_path / "a.svg").read_text(encoding="utf-8").count("<image") == 3
     pair = maps({"wide": run, "narrow": run.rerun(kernel=Gaussian(9))})
     assert [ax.get_title() for ax in pair.figure.axes] == ["wide", "narrow"]
-    assert list(curves([1, 2], {"y": [3, 4]}, log=True).figure.axes[0].lines[1].get_ydata()) == [
-        3,
-        4,
-    ]
     with pytest.raises(patrec.InputError, match="two features"):
         maps({"cube": potential(examples.CUBE, Gaussian(1))})

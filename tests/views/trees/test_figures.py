@@ -1,5 +1,3 @@
-import pytest
-
 import patrec
 from patrec import examples
 from patrec.views.trees import figures
@@ -13,10 +11,8 @@ def test_partitions_have_a_region_for_each_leaf():
     assert [len(ax.collections[0].get_paths()) for ax in axes] == [8, 7]
 
 
-def test_curves():
+def test_the_tops_of_the_impurities():
     assert [line.get_ydata().max() for line in figures.impurities().figure.axes[0].lines] == [
         1,
         0.5,
     ]
-    (line,) = figures.error_rates([1, 2], {"own": [0.5, 0.07]}).figure.axes[0].lines
-    assert line.get_ydata() == pytest.approx([50, 7])

@@ -6,7 +6,6 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.18
-  - chardet>=7.3
   - contourpy>=1.3
   - fonttools>=4.54
   - ipywidgets>=8.1.5
@@ -35,6 +34,7 @@ dependencies:
   - typer>=0.24
   - pip
   - pip:
+      - chardet>=7.5
       - playwright>=1.49
       - ziamath>=0.12
       - --editable .

@@ -10,8 +10,9 @@ import nbformat
 from nbclient import NotebookClient
 from PIL import Image, ImageChops
 
+from patrec.export.notebook_html import WIDGET_VIEW
+
 LESSONS = Path(__file__).parent.parent / "notebooks"
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 LARGE_PICTURE = 100_000  # characters
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},

@@ -150,7 +150,8 @@ class Gaussian(Radial):
     def estimator(
         self, centres: np.ndarray, A: np.ndarray, kind: type = float, depth: float = DEPTH
     ) -> Callable[[np.ndarray], Estimate]:
-        squares, both = _Squares(centres, self.alpha), np.hstack([A, abs(A)], dtype=kind)
+        squares = _Squares(centres, self.alpha)
+        both: np.ndarray = np.hstack([A, abs(A)], dtype=kind)
         rounding = (len(centres) + depth + 8) * float(np.finfo(kind).eps)
 
         def estimate(points: np.ndarray) -> Estimate:

@@ -11,6 +11,7 @@ import traitlets
 
 from patrec.views import style
 from patrec.views.markup import to_html
+from patrec.views.picture import STILL_SCALE
 from patrec.views.scene import DRAWING, Pointer, Scene
 
 SCRIPT, STYLES = (Path(__file__).with_suffix(ending) for ending in (".js", ".css"))
@@ -60,7 +61,7 @@ class Player(anywidget.AnyWidget):
 
     def __init__(self, scene: Scene, on_pointer: Callable[[Pointer], None]) -> None:
         self.scene, self.on_pointer = scene, on_pointer
-        self.version, self.scale = 0, 1.0
+        self.version, self.scale = 0, STILL_SCALE  # the still picture then has its background ready
         show = self._show()
         show["words"] |= captions(scene, scene.step)  # Run All may keep the kernel from answering
         super().__init__(step=scene.step, show=show)

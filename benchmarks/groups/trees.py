@@ -57,23 +57,28 @@ def plain_recursion(x: np.ndarray, y: np.ndarray, aim: str) -> int:
     return least((1 << len(x)) - 1)
 
 
-def error_free(N: int, aim: str) -> Row:
+def noisy_points(N: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Points either side of the unit square's diagonal, with a fifth of the labels flipped."""
-    rng = np.random.default_rng(100 + N)
+    rng = np.random.default_rng([N, seed])
     x = rng.random((N, 2))
-    y = (x.sum(axis=1) > 1) ^ (rng.random(N) < 0.2)
-    values = set()
+    return x, (x.sum(axis=1) > 1) ^ (rng.random(N) < 0.2)
+
+
+def error_free(N: int, count: int, aim: str) -> Row:
+    """Several sets, since some are much harder than others."""
+    sets, values = [noisy_points(N, seed) for seed in range(count)], set()
+    measure = {"nodes": "n_tests", "depth": "depth", "mean_depth": "summed_path"}[aim]
 
     def ours() -> None:
-        tree = patrec.optimal_tree(patrec.samples(x, y), aim, time_limit=None).tree
-        values.add({"nodes": tree.n_tests, "depth": tree.depth}.get(aim, tree.summed_path))
+        runs = (patrec.optimal_tree(patrec.samples(x, y), aim, time_limit=None) for x, y in sets)
+        values.add(tuple(getattr(run.tree, measure) for run in runs))
 
     row = compare(
         f"optimal_tree, {aim}",
-        f"{N} noisy points",
+        f"{count} sets of {N} noisy points",
         ours,
         "plain recursion",
-        lambda: values.add(plain_recursion(x, y, aim)),
+        lambda: values.add(tuple(plain_recursion(x, y, aim) for x, y in sets)),
         10 if N >= 40 else None,
     )
     assert len(values) == 1
@@ -94,6 +99,6 @@ def rows() -> Iterator[Row]:
     for N, n, depth in ((2_000, 10, 2), (200, 5, 3)):
         data = patrec.samples(*make_classification(N, n, flip_y=0.1, random_state=N))
         yield fewest_errors(data, f"{N:,} × {n} with noise", depth)
-    for N in (15, 40, 60):
+    for N, count in ((15, 10), (40, 10), (60, 3)):
         for aim in RECURRENCES:
-            yield error_free(N, aim)
+            yield error_free(N, count, aim)

@@ -26,6 +26,14 @@ def cloud(N: int, n: int, margin: float = 0, noise: float = 0) -> patrec.Samples
     return patrec.samples(points + margin * np.outer(2 * side - 1, normal), side)
 
 
+def one_hot(N: int, noise: float) -> patrec.Samples:
+    """Ten questions with five answers each, and five measurements."""
+    rng = np.random.default_rng(N)
+    points = np.hstack([*np.eye(5)[rng.integers(0, 5, (10, N))], rng.normal(size=(N, 5))])
+    score = points @ rng.normal(size=55) + noise * rng.normal(size=N)
+    return patrec.samples(points, score > np.median(score))
+
+
 def by_linprog(X: np.ndarray) -> bool:
     return linprog(np.zeros(X.shape[1]), -X, -np.ones(len(X)), bounds=(None, None)).status == 0
 
@@ -60,6 +68,12 @@ def in_sympy(X: np.ndarray) -> str:
         b = b + e + e.applyfunc(abs)
 
 
+def certificate(data: patrec.Samples, kind: str) -> Row:
+    ours, peer = partial(patrec.separability, data), partial(by_linprog, sample_matrix(data))
+    size = f"{len(data):,} × {len(data.features)}, {kind}"
+    return compare("separability", size, ours, "linprog (HiGHS)", peer, 2)
+
+
 def ho_kashyap_steps(data: patrec.Samples, size: str) -> Iterator[Row]:
     """A whole run; and its steps alone, which is that less a run of one step."""
     whole, start = (partial(patrec.ho_kashyap, data, max_steps=k) for k in (1 + STEPS, 1))
@@ -72,12 +86,10 @@ def ho_kashyap_steps(data: patrec.Samples, size: str) -> Iterator[Row]:
 
 def rows() -> Iterator[Row]:
     for N, n in ((1000, 10), (10_000, 15), (100_000, 20)):
-        for kind, data in (("separable", cloud(N, n)), ("mixed", cloud(N, n, noise=0.2))):
-            ours, peer = (
-                partial(patrec.separability, data),
-                partial(by_linprog, sample_matrix(data)),
-            )
-            yield compare("separability", f"{N:,} × {n}, {kind}", ours, "linprog (HiGHS)", peer, 2)
+        yield certificate(cloud(N, n), "separable")
+        yield certificate(cloud(N, n, noise=0.2), "mixed")
+    yield certificate(one_hot(5000, noise=0), "one-hot, separable")
+    yield certificate(one_hot(5000, noise=1), "one-hot, mixed")
 
     for N, n in ((500, 30), (5000, 30), (50_000, 30)):
         yield from ho_kashyap_steps(cloud(N, n, noise=0.5), f"{N:,} × {n}")

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from patrec.data.numbers import fractions, is_exact
 from patrec.data.reading import labelled, samples
 from patrec.data.sample_set import Samples
 from patrec.displayed import Displayed
-from patrec.linear.discriminant import EPSILON, augmented, misplaced
+from patrec.linear.discriminant import augmented, misplaced
+from patrec.linear.multipliers import balance, confirmed_multipliers, rescaled
 from patrec.linear.simplex import exact_alternative
 from patrec.progress import progress
 from patrec.steps import frozen
@@ -85,17 +85,15 @@ def _search_in_floats(data: Samples) -> Certificate | np.ndarray:
         np.arange(0, len(data), 1 + len(data) // batch), [0, (signs != signs[0]).argmax()]
     )
     for _ in progress(range(MOST_ROUNDS), "separability"):
-        Z, centre, spread = _rescaled(points[rows], signs[rows])
+        Z, centre, spread = rescaled(points[rows], signs[rows])
         try:
-            multipliers, distance = nnls(*_balance(Z), maxiter=30 * len(rows))
+            multipliers, distance = nnls(*balance(Z), maxiter=30 * len(rows))
         except RuntimeError:
             return rows
         used = multipliers > 0
         support = rows[used]
         if distance < 1e-13:
-            certain = _certain_multipliers(data, support)
-            if certain is None:
-                certain = _exact_multipliers(data, rows[multipliers > 1e-12])
+            certain = confirmed_multipliers(data, rows[multipliers > 1e-12])
             return support if certain is None else Certificate(data, multipliers=frozen(certain))
         v = np.linalg.lstsq(Z[used], np.ones(len(support)))[0]
         w = np.append(v[:-1] / spread, v[-1] - centre @ (v[:-1] / spread))
@@ -108,53 +106,3 @@ def _search_in_floats(data: Samples) -> Certificate | np.ndarray:
             break
         rows = grown
     return support
-
-
-def _rescaled(points: np.ndarray, signs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The rows of X after each feature is centred and scaled, which changes no verdict."""
-    low, high = points.min(axis=0), points.max(axis=0)
-    centre, spread = (low + high) / 2, np.where(high - low > 1e-200, (high - low) / 2, 1)
-    return augmented((points - centre) / spread) * signs[:, None], centre, spread
-
-
-def _balance(Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The equations Zᵀλ = 0 and Σλ = 1, as a matrix and a right-hand side."""
-    return augmented(Z).T, np.append(np.zeros(Z.shape[1]), 1)
-
-
-def _certain_multipliers(data: Samples, support: np.ndarray) -> np.ndarray | None:
-    """λ on these rows, if it is positive by more than all rounding errors could move it."""
-    values = data.values[support]
-    columns = (fractions(values) if is_exact(values) else values).T.tolist()
-    distinct = {tuple(column): j for j, column in enumerate(columns) if len(set(column)) > 1}
-    if len(support) != len(distinct) + 2:  # constant and repeated features add no equation
-        return None
-    points = data.points[support][:, sorted(distinct.values())]
-    Z, centre, spread = _rescaled(points, data.signs("separability")[support])
-    A, target = _balance(Z)
-    solution, _, _, sizes = np.linalg.lstsq(A, target)
-    blur = 4 * EPSILON * len(A) * (np.linalg.norm(1 + abs(centre) / spread) + sizes[0])
-    slack = np.linalg.norm(A @ solution - target) + blur * np.linalg.norm(solution)
-    if sizes[-1] <= blur or solution.min() * (sizes[-1] - blur) <= 2 * slack:
-        return None
-    multipliers = np.zeros(len(data))
-    multipliers[support] = solution
-    return multipliers
-
-
-def _exact_multipliers(data: Samples, support: np.ndarray) -> np.ndarray | None:
-    """λ on these rows, found from only as many features as fix it and then checked on all."""
-    from scipy.linalg import qr
-
-    signs = data.signs("separability")[support]
-    if len(set(signs)) < 2:
-        return None
-    varying = _rescaled(data.points[support], abs(signs))[0][:, :-1]
-    telling = qr(varying - varying[0], mode="r", pivoting=True)[1][: max(1, len(support) - 2)]
-    few = labelled(data.values[support][:, telling], data.targets[support])
-    separable, weights = exact_alternative(few, likely=np.arange(len(support)))
-    if separable or ((weights * signs) @ fractions(data.values[support])).any():
-        return None
-    multipliers = np.zeros(len(data))
-    multipliers[support] = weights
-    return multipliers

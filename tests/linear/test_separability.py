@@ -77,6 +77,24 @@ def test_a_margin_of_a_billionth_in_floats(offset):
     assert verdict(patrec.samples(turned + offset, labels))
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_one_hot_groups_and_a_total_agree_with_linprog(seed):
+    rng = np.random.default_rng(seed)
+    N = rng.integers(50, 200)
+    parts = rng.normal(size=(N, 3)).round(2)
+    groups = [np.eye(size)[rng.integers(0, size, N)] for size in rng.integers(2, 9, 6)]
+    points = np.column_stack([*groups, parts, parts.sum(axis=1).round(2)])
+    data = patrec.samples(points, parts[:, 0] + 2 * rng.normal(size=N) > 0)
+    assert verdict(data) == linprog_verdict(data)
+
+
+@pytest.mark.parametrize("gap", [F(1, 10**12), F(1, 10**30)], ids=str)
+def test_a_total_that_is_slightly_too_high_in_one_class_separates_it(gap):
+    parts, labels = np.random.default_rng(0).integers(0, 9, (200, 4)), np.arange(200) % 2
+    total = fractions(parts.sum(axis=1)) + gap * labels
+    assert verdict(patrec.samples(np.column_stack([fractions(parts), total]), labels))
+
+
 def test_decimals_mean_what_they_say():
     points = [[0.1, 0.2], [0.3, 0.4], [0.2, 0.3]] * 30
     assert not verdict(patrec.samples(points, [1, 1, 2] * 30))

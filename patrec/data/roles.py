@@ -12,7 +12,7 @@ from patrec.errors import InputError, quoted
 ROW_NAMES = re.compile(r"(.*[\s_.-])?(id|Id|ID)|.*[a-z](Id|ID)|.*(编号|序号|学号|行号)|#|№")
 LIKELY_ROW_NAMES = re.compile(
     r"(sample|row|case|item|record|serial|obs)?(code)?(no|nr|num|number|index|idx)?"
-    r"|sn|s/n|i|day|样本号?|样品号?|序列|"
+    r"|sn|s/n|[rt]id|i|day|样本号?|样品号?|序列|"
 )
 COORDINATE = re.compile(r"[a-z]\d+|[xyz]")
 REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks", "备注", "说明", "注释"}

@@ -170,6 +170,7 @@ def _without_remarks(rows: list[Row], header: list[str] | None) -> list[Row]:
     """The rows without comments, repeats of the header, and notes or totals at the foot."""
     width = Counter(_filled(cells) for _, cells in rows[:LINES_TO_JUDGE]).most_common(1)
     body = [row for row in rows if row[1] != header and not COMMENT.match(row[1][0])]
+    body = [row for row in body if "".join(row[1]).strip("-=:")]  # a ruled line, as in Markdown
     while len(body) > 2:
         (before, above), (number, cells) = body[-2:]
         words = [cell for cell in cells if cell]
@@ -180,7 +181,7 @@ def _without_remarks(rows: list[Row], header: list[str] | None) -> list[Row]:
         )
         is_total = (
             key(words[0]) in TOTALS
-            and words[0] not in column
+            and all(row[0] != words[0] for _, row in body[:-1])
             and all(map(looks_numeric, words[1:]))
         )
         if not (is_note or is_total):

@@ -5,7 +5,7 @@ _PLAIN: dict[int, str | int] = {
     **str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789"),
     **dict.fromkeys(map(ord, "−–—‐‑‒﹣"), "-"),
     **dict.fromkeys(map(ord, "\u00a0\u2002\u2003\u2009\u202f\u3000\u200b\ufeff"), " "),
-    **str.maketrans("ᵀ⊤′’、。【】⁄𝜔𝛚𝝎", "TT'',.[]/ωωω"),
+    **str.maketrans("ᵀᵗ⊤′’、。【】⁄𝜔𝛚𝝎", "TTT'',.[]/ωωω"),
 }
 
 

@@ -63,6 +63,8 @@ SAME = {
     "R's row names": each_line('"{i}" {}', CLEAN.replace(",", " ")).replace('"0" ', ""),
     "class first": "label,x1,x2\n1,0.1,1.25\n1,-2.5,7\n2,3,-4.5\n2,0.75,2\n",
     "remarks": CLEAN.replace("class", "kind,备注").replace("7,1", "7,1,重测"),
+    "a textbook's row numbers": each_line("{i},{}").replace("0,x1", "RID,x1"),
+    "markdown": each_line("| {} |", CLEAN.replace("s\n", "s\n---,--:,:-:\n").replace(",", " | ")),
     "header twice": CLEAN.replace("\n3,", "\nx1,x2,class\n3,"),
     "foot": CLEAN + "Total,5.75,6\n\nSource: the lab\n",
     "matlab": "".join(
@@ -159,6 +161,11 @@ def test_tables_of_words(read):
     assert len(read(rows)) == 4
     with pytest.raises(patrec.InputError, match=r"data.csv, row 2, column 2 \('sky'\): 'sunny'"):
         patrec.perceptron(data)
+
+
+def test_a_class_called_average_is_no_total(read):
+    data = read("class,a,b\ngood,1,1\ngood,2,2\npoor,1,5\npoor,3,2\naverage,2,1\naverage,2,3\n")
+    assert data.classes == ("good", "poor", "average")
 
 
 def test_uci_files(read):

@@ -26,6 +26,9 @@ from patrec.homework.marking.results import MISSING, REVIEW, Result, is_number
 VERSION, MEMORY, EARLIER = 1, "patrec", "earlier"
 TYPED, MOST_NOTES = "typed by the teacher", 60
 KEPT = "there is no notebook to read now; the marks from the last marking stay until you clear them"
+OUR_TOTAL = re.compile(  # wherever its cells have moved to
+    r'=IF\((\w+)<>"",\1,("needs review"|IF\(COUNT(\(.*\))=\d+,ROUND\(SUM\3,2\),"[a-z ]+"\))\)'
+)
 BEFORE = {"ID": 15, "Name": 18, "Outcome": 18}  # headings and widths
 AFTER = {"Override": 11, "Total": 14, "Comment": 28, "Notes": 70, "File": 30, "Feedback": 12}
 COLOURS = {REVIEW: "FFE699", MISSING: "E0E0E0"}
@@ -123,7 +126,9 @@ class Workbook:
         cell, value = self._cell(row, name), self.values.cell(row, self.columns[name]).value
         if cell.data_type == "f":
             self.cached[cell.coordinate] = value = REVIEW if value is None else value
-        elif isinstance(value, str) and (number := as_number(value)) is not None:
+        elif (
+            isinstance(value, str) and "/" not in value and (number := as_number(value)) is not None
+        ):
             cell.value = value = float(number)
         elif isinstance(value, str) and not value.strip():
             cell.value = value = None
@@ -148,7 +153,7 @@ class Workbook:
             result.submission.doubts.append(KEPT)
         result.override, total = self._entered(row, "Override"), self._cell(row, "Total")
         if total.data_type == "f":
-            if not str(total.value).startswith("=IF("):
+            if not OUR_TOTAL.fullmatch(str(total.value)):
                 self.own_notes[row].append(f"Total held your formula {total.value}")
                 self.warnings.append(f"{student}: your formula in Total is now in Notes.")
         elif (typed := self._entered(row, "Total")) not in (None, *COLOURS):

@@ -66,6 +66,18 @@ def test_the_teachers_notes_stay_and_stay_private(marked):
     assert "ask in class" not in marked.page("008")
 
 
+def test_a_bonus_added_to_the_total_s_formula_is_not_lost(marked):
+    formula = openpyxl.load_workbook(marked.workbook)["Marks"]["G2"].value + "+L2"
+    edit(marked, {"G2": formula})
+    assert formula in marked.mark()["007"]["Notes"]
+    assert "your formula in Total" in marked.report
+
+
+def test_so_many_out_of_so_many_is_no_fraction(marked):
+    edit(marked, {"F2": "14/15"})
+    assert marked.mark()["007"]["Total"] == "14/15"
+
+
 def test_sorted_rows_and_added_columns_rows_and_sheets_stay(marked):
     book = openpyxl.load_workbook(marked.workbook)
     sheet = book["Marks"]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from patrec.data.sample_set import Samples
+from patrec.data.typed import plain
 from patrec.homework.feedback import Outcome
 from patrec.homework.grammar import Unreadable
 from patrec.homework.judge import equals
@@ -56,7 +57,7 @@ def _is_vector(piece: Piece) -> bool:
 
 def gives_a_value(text: str) -> bool:
     """Whether there is more than a verdict, so that words like 'cycle' are only commentary."""
-    return bool(re.search(r"[=＝]", text))
+    return bool(re.search(r"=|x_?\d|\d[ ,]+-?\d", plain(text)))
 
 
 def worst(outcomes: Iterable[Outcome]) -> Outcome:

@@ -66,9 +66,9 @@ def _best_reader(run: Any, working: str, ruled_out: str = "") -> Judge:
     effort = best.read(working)
     for convention, (evidence, sign) in kind.CONVENTIONS.items():
         slips, right = best.count("slip"), best.count("right")
-        if convention == ruled_out or not slips or slips + best.count("follows") < evidence:
-            continue
-        if effort > 0 and re.search(sign, plain(working)):
+        evidence += 0 if re.search(sign, plain(working)) else 2
+        doubtful = slips + best.count("follows")
+        if effort > 0 and slips and doubtful >= evidence and convention != ruled_out:
             other = kind(run, [*best.conventions, convention])
             effort = other.read(working, effort, most_slips=slips - 1)
             fits = other.count("slip") < slips and other.count("right") >= right + evidence

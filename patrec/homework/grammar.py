@@ -33,7 +33,7 @@ GRAMMAR = rf"""
 ROW.3: /([-+] *)?{ENTRY}(( *[,&] *([-+] *)?| +[-+]?){ENTRY})+(?=[ ,]*ROW_END),?/
 NUMBER: /{_DECIMAL}%?/
 NAME: /[wWbe]{_INDEX}? *\( *[0-9]{{1,6}} *\)|K{_INDEX}? *\( *x{_INDEX}? *(, *x{_INDEX} *)?\)/
-    | /[wxX]{_INDEX}|x\([0-9]{{1,6}}\)|X *(\^? *\{{? *\\?[#+] *\}}?)?|\\?(alpha|pi)|[xyeCcαπ]/
+    | /[wxXy]{_INDEX}|x\([0-9]{{1,6}}\)|X *(\^? *\{{? *\\?[#+] *\}}?)?|\\?(alpha|pi)|[xyeCcρηαπ]/
 FUNCTION.2: /\\?(exp|sin[ch]?|cosh?|sqrt|ln|abs|Abs|log(_?2(?![0-9.])|_\{{2\}})?)|√/
 TRANSPOSE.2: /{_TRANSPOSE}/
 RAISED: /⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{{1,6}}/
@@ -116,4 +116,4 @@ def _paired_bars(text: str) -> str:
         return marks[0].ljust(len(bar[0]))
 
     text = re.sub(r"(?<!\|)\|( *x *- *x[_{}0-9]+ *)\|(?!\|)", r"‖\1‖", text)  # a distance
-    return re.sub(r"\|\||\\\||[‖∥|]", paired, text)
+    return re.sub(r"\|\||\\\||\\[lr]?Vert|[‖∥|]", paired, text)

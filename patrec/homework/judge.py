@@ -21,9 +21,12 @@ EFFORT, LINE_EFFORT = 12_000, 5  # enough for some 500 lines
 MOST_NEEDED = 12  # of a long run, this many corrections or steps count as the whole working
 # Labels of what is given, of general formulas and of conclusions. Such lines are not judged.
 _ASIDE = re.compile(
-    r"[kNnMCcijαηλJ]|alpha|lambda|.{0,20}\(k([-+]1)?\).{0,20}|Kk.*|K\(x,x[ijk]\)|[xXω]\d+T?"
-    r"|(?:[φϕH]|phi|varphi)\d*(?:\(.*\))?|[dg]\d*(?:\(x\d*\))?"
+    r"[kNnMCcijαηρλJ]|alpha|lambda|.{0,20}\(k([-+]1)?\).{0,20}|Kk.*|K\(x,x[ijk]\)|[xXω]\d+T?"
+    r"|(?:[φϕH]|phi|varphi)\d*(?:\(.*\))?|[dg]\d*(?:\(x\d*\))?|(?:det|[pP])\(.*\)"
 )
+# A rule in words, such as 'stop if e = 0', claims nothing about this run.
+_CONDITIONAL = re.compile(r"(?i:\b(?:if|unless|until|otherwise)\b)|若|如果|否则")
+_NO_CALCULATION = re.compile(r"[-+]?[01]|\D*")
 
 ONE_FIRST = "You put the augmenting 1 first, as some books do; the course puts it last."
 FROM_ZERO = "You count the steps from 0, as some books do; the course counts from 1."
@@ -42,7 +45,7 @@ class Judge(ABC):
     labels = ""  # examples, for the message about an unknown label
     answer_rows = 1  # the height of the form's box for the answer
     # Other books' conventions, each with the number of lines that must speak for it and a
-    # pattern that the working must hold.
+    # telltale pattern, without which two more lines must.
     CONVENTIONS: ClassVar[dict[str, tuple[int, str]]] = {}
 
     def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
@@ -88,6 +91,10 @@ class Judge(ABC):
             try:
                 self.heading(piece.text)
                 statements = statements_in(piece, self.vocabulary)
+                if _CONDITIONAL.search(piece.text):
+                    statements = [
+                        s for s in statements if not _NO_CALCULATION.fullmatch(s.sides[-1].text)
+                    ]
                 judged = [self._judged(statement, working) for statement in statements]
                 self.spend(LINE_EFFORT)
             except _Spent:

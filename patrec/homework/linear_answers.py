@@ -20,7 +20,7 @@ from patrec.homework.values import Typed, names_in
 from patrec.homework.verdicts import verdict_in
 from patrec.linear.discriminant import augmented, misplaced, sides
 
-_LABEL = re.compile(r"[wWdfga](\d{0,6})(?:\((?:(\d{1,6})|x|x1,x2(?:,x3)?)\))?T?|w(?:\(\d+\))?Tx|")
+_LABEL = re.compile(r"[wWωdfga](\d{0,6})(?:\((?:(\d{1,6})|x|x1,x2(?:,x3)?)\))?T?|w(?:\(\d+\))?Tx|")
 _REACH = 1024.0  # a slope is measured over this length, so that the constant costs no digits
 
 
@@ -48,7 +48,7 @@ class LinearJudge(Judge):
 
     def answer(self, text: str) -> Outcome:
         run, verdict = self.run, verdict_in(text)
-        if verdict == "cycle" and run.stop == "solved" and gives_a_value(text):
+        if verdict == "cycle" and run.separable and run.stop != "cycle" and gives_a_value(text):
             verdict = None
         if verdict in ("not separable", "cycle"):
             return self._without_weights(verdict)

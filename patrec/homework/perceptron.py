@@ -33,7 +33,7 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
     CONVENTIONS: ClassVar = {
         ONE_FIRST: (1, ""),
         FROM_ZERO: (1, r"\(0\)|w_?0"),
-        SUBTRACTING: (1, "[xX]"),
+        SUBTRACTING: (1, "[xXy]"),
         BY_CORRECTIONS: (2, ""),
     }
 
@@ -100,9 +100,9 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
             yield mistakes.SIGN_OF_R, moved(belief, -change)
 
     def statement(self, statement: Statement) -> Line | None:
-        label = self._spelled_out(
-            re.sub(r"^a(?=T?\(\d)", "w", statement.label)
-        )  # Duda, Hart and Stork
+        label = re.sub(r"^a(?=T?\(\d)", "w", statement.label)  # Duda, Hart and Stork write a and y
+        label = re.sub(r"^(x\d+)T(w.*)", r"\2T\1", re.sub(r"y(?=\d)", "x", label))
+        label = self._spelled_out(label)
         if label in ("w", "W") and not self.many:
             k = self.step_meant(statement.result().value(names=self._named))
             return self._weights_line(statement, "", k - self.from_zero)
@@ -141,10 +141,10 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
             state = self.beliefs(self._step(int(found[2])))[0].state
             by_class = dict(enumerate(state, 1)) if self.many else {}
             return by_class.get(int(found[1])) if found[1] else state
-        if found := re.fullmatch(r"[xX](\d+)", name):
+        if found := re.fullmatch(r"[xXy](\d+)", name):
             rows = self.unsigned if SUBTRACTING in self.conventions else self._rows()
             return rows[self.row_named(int(found[1]))]
-        return self.C if name in ("C", "c") else None
+        return self.C if name in ("C", "c", "ρ", "η") else None
 
     def _weights_line(self, statement: Statement, index: str, written: int) -> Line:
         k, part, piece = self._step(written), self._part(statement, index), statement.result()
@@ -204,10 +204,12 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
         self.last = "test", written
         return line
 
-    def _samples_line(self, statement: Statement, sample: str | None) -> Line:
+    def _samples_line(self, statement: Statement, sample: str | None) -> Line | None:
         """X, or one sample at any stage of being augmented and negated."""
         piece = statement.result()
         typed, part = piece.value(), (int(sample) - 1) % len(self.X) if sample else ...
+        if sample and np.ndim(typed.value) == 0 and len(self.run.data.features) > 1:
+            return None  # a feature, as in x1 = 0.5
         name = f"x_{{{sample}}}" if sample else "X"
         hint = "Append a 1 to each sample" + r", and negate those of $\omega_2$" * (not self.many)
         line = Line("right", f"${name} = {piece.latex()}$", hint + ".")

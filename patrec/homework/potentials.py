@@ -25,10 +25,12 @@ class PotentialJudge(PotentialLines):
 
     def answer(self, text: str) -> Outcome:
         run, verdict = self.run, verdict_in(text)
-        if run.stop == "solved" and gives_a_value(text):
-            verdict = None  # 'not linearly separable' may well be true
+        cut_off = run.stop == "step limit" and run.settings["max_steps"]
+        if (run.stop == "solved" or cut_off) and gives_a_value(text):
+            verdict = None  # 'not linearly separable', or 'not converged', may well be true
         if verdict in ("not separable", "cycle"):
-            if run.stop == "not separable" or (run.stop != "solved" and verdict == "cycle"):
+            stop = run.rerun(max_steps=None).stop if cut_off else run.stop
+            if stop == "not separable" or (stop != "solved" and verdict == "cycle"):
                 return Outcome("correct", "With this potential the run never ends.")
             return Outcome("wrong", "Nothing shows that. Go on with the run.")
         pieces = [piece for _, piece in final_statements(text, _ANSWER)]

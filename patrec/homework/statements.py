@@ -10,20 +10,21 @@ from unicodedata import normalize
 import numpy as np
 
 from patrec.data.typed import plain
-from patrec.homework.grammar import Unreadable, parse
+from patrec.homework.grammar import MOST_CHARACTERS, Unreadable, parse
 from patrec.homework.typesetting import as_read
 from patrec.homework.values import LARGEST, Evaluation, Typed, canonical, names_in
 
 _DECORATION = re.compile(
     r"\\(?:left|right|[bB]ig+[lr]?|displaystyle|q?quad)(?![a-z])|(?<!\\)\\[ ,;:!()\[\]]|[$~\t\r`]"
-    r"|\\(?:mathbf|boldsymbol|bm|vec|mathrm|operatorname|text)\s*\{(?!T\})(\\?[\w ,]{1,60})\}"
-    r"|&(?= *=)|\\\\(?= *(?:\n|$))|(?:np\.)?array(?=\()"
+    r"|\\(?:mathbf|boldsymbol|bm|vec|hat|mathrm|operatorname|text)\s*\{(?!T\})(\\?[\w ,]{1,60})\}"
+    r"|&(?= *=)|\\\\(?= *(?:\n|$))|(?:np\.)?array(?=\()|(?m:^ *[-=_*]{3,} *$)"
+    r"|\\begin\{array\}\{[lcr]+\}|\\end\{array\}|(?<=[)T]) *(?:\.{3,}|…+) *\(\d+\)"
     r"|\\boxed\{(.{1,500})\}(?=[$ .]*(?:\n|$))|(?<![\w)])\*\*([^*\n]{1,500})\*\*(?![\w(])"
 )
 # Other ways to write a sample: x① as on the course's slides, and the capitals of K(X, X1).
 _SAMPLES = re.compile(r"x_?[①-⑨]|[Kdfg][_{}0-9]{0,9}\([ ,X_{}0-9]{1,60}\)")
 _NUMBERING = re.compile(
-    r" *(?:\(?\d{1,3}[.):] +(?=[^\W\d])|[*•] +|[①-⑳] *|- +(?![ \dxX])(?=[^-+=]*=))?"
+    r" *(?:\(?\d{1,3}[.):](?: +(?=[^\W\d])|(?=[wWK]))|[*•] +|[①-⑳] *|- +(?![ \dxX])(?=[^-+=]*=))?"
 )
 _MATHEMATICS = r"exp|sin[ch]?|cosh?|sqrt|ln|log|abs|pi|alpha|plus|minus|times|over|[xywXTCc]+|db"
 _WORD = r"(?<![\w\\^])(?!(?i:{})\b)(?:[A-Za-z][a-z]+|[A-Z]{{2,}}|a(?= [a-z]{{2}}))(?![\w(])"
@@ -31,6 +32,7 @@ _CHINESE = r"[\u3400-\u9fff]"
 _COMPARISON = r"<=|>=|!=|[<>≤≥≠⩽⩾≦≧≯≮∈]|\\(?:[lgn]eq?|[lg]t|[lg]eqslant|ngtr|in)(?![a-z])"
 _VALUE = re.compile(r" *(?:[-+]?[\d./]+|[(\[][-+\d./, ]+[)\]](?:\^?T|')?) *")
 _NUMBERS_ONLY = re.compile(r"[-+\d./,; ()\[\]T]+")
+_ROWS = re.compile(r" *\n[-+\d./,\s]+|(?:\s*\[[-+\d./, ]+\]){2,} *")  # a matrix, a row to a line
 _STATE = re.compile(r"[wW]\d*(?:\(\d+\))?T?|K\d+(?:\(x\d*\))?")
 _CONTINUES = re.compile(r"\s*(?:[=≈]|\\approx|[-+][^=≈]*$)")
 
@@ -174,7 +176,7 @@ def lines_of(text: str) -> Iterator[tuple[int, Piece]]:
     held: tuple[int, Piece] | None = None
     offset = 0
     for number, line in enumerate(undecorated(text).split("\n"), 1):
-        if held and line.strip() and _goes_on(held[1].text, line):
+        if held and len(held[1].text) <= MOST_CHARACTERS and _goes_on(held[1].text, line):
             held = held[0], Piece(held[1].offset, held[1].text + "\n" + line)
         else:
             if held:
@@ -186,6 +188,10 @@ def lines_of(text: str) -> Iterator[tuple[int, Piece]]:
 
 
 def _goes_on(before: str, line: str) -> bool:
+    if not line.strip():
+        return before.rstrip().endswith("=")  # MATLAB prints a blank line there
+    if _ROWS.fullmatch(before.rpartition("=")[2] + "\n" + line) and "=" in before:
+        return True
     if _CONTINUES.match(line):
         return "=" in before or "≈" in before or line.lstrip()[0] in "+-"
     unclosed = sum(map(before.count, ("(", "[", "{", r"\begin"))) > sum(

@@ -15,7 +15,7 @@ KINDS = {
     "ratio": r"gain[ _]?ratio|g_?r|(?:信息)?增益[率比]",
     "information": r"split[ _]?info(?:rmation)?|iv|h_?a|固有值",
     "gain": r"(?:info(?:rmation)?|gini)?[ _]?gain|ig|g|(?:Δ|delta ?)(?:gini|h|i)|(?:信息)?增益",
-    "after": r"after|remaining|remainder|gini[ _]?index|条件熵",
+    "after": r"after|remaining|remainder|gini[ _]?(?:index|split)|条件熵",
     "gini": r"gini|基尼(?:指数|系数|值)?",
     "entropy": r"entropy|ent|info|h|e|(?:信息|经验)?熵",
 }

@@ -8,6 +8,7 @@ from lark import Token
 from patrec.homework.values import SIGNED_ENTRY, canonical, lowered
 
 _SYMBOLS = {"α": r"\alpha ", "alpha": r"\alpha ", "π": r"\pi ", "pi": r"\pi ", "X#": r"X^{\#}"}
+_SYMBOLS |= {"ρ": r"\rho ", "η": r"\eta "}
 _FUNCTIONS = {"log": r"\log_2", "log2": r"\log_2", "sinc": r"\mathrm{sinc}"}
 
 

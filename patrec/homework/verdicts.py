@@ -12,8 +12,8 @@ _NOT = r"(?:\bnot|\bcannot|n't|\bnever)"
 _PHRASES = re.compile(
     rf"(?P<not_separable>(?:{_NOT}|\bnon)[- ]*(?:be +)?(?:linear(?:ly)?[- ]*)?sep[ae]ra[bt]\w*"
     r"|\b(?:in|un)sep[ae]rable|\bno +(?:solution|separating)|线性不可分|線性不可分|不可(?:线性)?分"
-    r"|(?:不是|并非|非|不)(?:线性|線性)可分|(?:不能|无法)被?(?:线性)?(?:分|区分|划分)|无解"
-    r"|(?:不存在|没有)(?:解|线性(?:判别函数|分类器|分界面)))"
+    r"|(?:不是|并非|非|不)(?:线性|線性)可分|(?:不能|无法)(?:被?线性|被|用(?:一条)?直线)?[区划]?分"
+    r"|无解|(?:不存在|没有)(?:解|线性(?:判别函数|分类器|分界面)))"
     r"|(?P<separable>\bsep[ae]rable|可分)"
     rf"|(?P<cycle>{_NOT} +(?:converges?|ends?|stops?|terminates?)|\bcycl(?:es?|ing)|\boscillates?"
     r"|(?:不会?|不能|无法)收敛|循环|[振震]荡)",

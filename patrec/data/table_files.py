@@ -37,11 +37,10 @@ def file_bytes(path: Path) -> bytes:
     if advice := ADVICE.get(path.suffix.lower()):
         raise InputError(f"{path.name} is not a file that patrec reads: {advice}")
     try:
+        if not path.exists():
+            raise InputError(f"{path.name} was not found in {path.resolve().parent}")
         if not path.is_file():
-            cause = (
-                "is not a file" if path.exists() else f"was not found in {path.resolve().parent}"
-            )
-            raise InputError(f"{path.name or path} {cause}")
+            raise InputError(f"{path.name or path} is not a file")
         check_size(path.name, path.stat().st_size)
         return path.read_bytes()
     except OSError as error:

@@ -92,10 +92,8 @@ def laid_out(
     grid = [cells + [""] * (width - len(cells)) for _, cells in body]
     kept = [j for j in range(width) if (header and header[j]) or any(row[j] for row in grid)]
     if len(kept) < width:
-        grid, header = (
-            [[row[j] for j in kept] for row in grid],
-            header and [header[j] for j in kept],
-        )
+        grid = [[row[j] for j in kept] for row in grid]
+        header = header and [header[j] for j in kept]
     return Table(
         file, header, grid, [number for number, _ in body], [j + 1 for j in kept], notes, separator
     )

@@ -143,10 +143,9 @@ class Feedback:
         items, outcome = [], self.outcome
         for line in self.lines:
             if line.mark == "slip":
-                worked = f" It should be {line.expected}." * (
-                    stage == WORKED and bool(line.expected)
-                )
-                items.append(f"- Line {line.number}: {_named(line.mistake) or line.hint}{worked}")
+                items.append(f"- Line {line.number}: {_named(line.mistake) or line.hint}")
+                if stage == WORKED and line.expected:
+                    items[-1] += f" It should be {line.expected}."
         if outcome.mistake and all(line.mistake != outcome.mistake for line in self.lines):
             items.append(f"- The answer: {_named(outcome.mistake)}")
         elif not items and self.status == "wrong" and hasattr(self.key, "steps"):

@@ -28,23 +28,18 @@ def _drawn(random: Random, sizes: tuple[int, ...], values: range) -> Samples:
 
 def _perceptron(random: Random, separable: bool) -> Any:
     run = patrec.perceptron(_drawn(random, (2, 2), range(-2, 3)), max_steps=12)
-    if run.stop != ("solved" if separable else "cycle") or len(run.steps) < 8:
-        return None
-    fits = (
-        len(run.steps) == 12 and len(run.corrections) == 4
-        if separable
-        else 4 <= len(run.corrections) <= 7
-    )
+    steps, made = len(run.steps), len(run.corrections)
+    if separable:
+        fits = run.stop == "solved" and (steps, made) == (12, 4)
+    else:
+        fits = run.stop == "cycle" and steps >= 8 and 4 <= made <= 7
     return run.rerun(max_steps=None) if fits else None
 
 
 def _batch_perceptron(random: Random, separable: bool) -> Any:
     run = patrec.perceptron(_drawn(random, (2, 2), range(-2, 3)), batch=True, max_steps=6)
-    fits = (
-        run.stop == ("solved" if separable else "cycle")
-        and 3 <= len(run.corrections) <= 4 - separable
-    )
-    return run.rerun(max_steps=None) if fits else None
+    wanted = [("solved", 3)] if separable else [("cycle", 3), ("cycle", 4)]
+    return run.rerun(max_steps=None) if (run.stop, len(run.corrections)) in wanted else None
 
 
 def _many_classes(random: Random, _separable: bool) -> Any:

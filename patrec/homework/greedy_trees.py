@@ -93,12 +93,10 @@ class GreedyJudge(TreeJudge):
             )
             line.mistake = mistakes.UNWEIGHTED * any(map(typed.agrees, unweighted))
         self.ledger.written[quantity] = float(typed.value)
-        nodes = [i for i, mask in enumerate(self.places, 1) if (mask == place).all()]
-        nodes = [k for k in nodes if k <= len(self.run.steps)]
-        line.step = nodes[0] if nodes else None
-        line.read += f" at n{line.step}" * bool(
-            nodes and rule and nodes[0] > 1 and reference.node is None
-        )
+        nodes = enumerate(self.places[: len(self.run.steps)], 1)
+        line.step = next((k for k, mask in nodes if (mask == place).all()), None)
+        if rule and reference.node is None and line.step not in (None, 1):
+            line.read += f" at n{line.step}"
         if rule:
             self.here = place
             self.tested.add((place.tobytes(), rule.features[0]))
@@ -197,8 +195,9 @@ class GreedyJudge(TreeJudge):
         rules = [group.best.rule for found in groups for group in found if group.feature == j]
         if rules or not len(rows):
             return rules
-        constant = self.columns.one_against_rest if self.data.categorical[j] else None
-        return [constant(j, rows[0]) if constant else self.columns.between(j, rows[0], rows[0])]
+        if self.data.categorical[j]:  # the feature is the same in all these samples
+            return [self.columns.one_against_rest(j, rows[0])]
+        return [self.columns.between(j, rows[0], rows[0])]
 
     def _candidates(self, rows: np.ndarray, multiway: bool) -> list[Any]:
         key = rows.tobytes(), multiway

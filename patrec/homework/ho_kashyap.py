@@ -7,13 +7,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from patrec.data.numbers import number
+from patrec.data.numbers import LARGEST, number
 from patrec.homework import mistakes
 from patrec.homework.feedback import Line
 from patrec.homework.judge import FROM_ZERO, ONE_FIRST, distinct, equals, remark
 from patrec.homework.linear_answers import LinearJudge
 from patrec.homework.statements import Statement
-from patrec.homework.values import LARGEST, Typed
+from patrec.homework.values import Typed
 from patrec.linear.ho_kashyap import least_squares, raised_margins
 
 MOST_VERSIONS, LONGEST_GAP, MOST_NEEDED = 4, 12, 4
@@ -21,6 +21,7 @@ _T, _PINV = r"^{\mathsf{T}}", r"X^{\#}"
 _ROWS = r"Append a 1 to each sample, and negate the rows of $\omega_2$."
 _RISE = r"C[e(k) + \lvert e(k) \rvert]"
 
+_ERRORS = "e", "|e|", "e+|e|", "δb"  # what stands between one w and the next b
 _K = r"(?:\(?(\d{1,6})\)?)?T?"
 _SYMBOLIC = re.compile(r"(?<![a-z\\{])(?:[XYwba]|e *\()")
 _MOVED = re.compile(r"[bw]\(\d+\) *[-+][-+\d./,;()\[\]^T ]+")  # as in b(1) + (0 0 1)T
@@ -118,15 +119,14 @@ class HoKashyapJudge(LinearJudge):
         label = statement.label.replace("Y", "X")
         for name, (pattern, tex, rule) in QUANTITIES.items():
             if found := re.fullmatch(pattern, label):
-                values = [side for side in statement.sides[1:] if not _SYMBOLIC.search(side.text)]
-                values = values or [
-                    side for side in statement.sides[1:] if _MOVED.fullmatch(side.text)
-                ]
+                sides = statement.sides[1:]
+                values = [side for side in sides if not _SYMBOLIC.search(side.text)]
+                values = values or [side for side in sides if _MOVED.fullmatch(side.text)]
                 if not values:
                     return remark(" = ".join(side.text for side in statement.sides))
                 written = k = 0
                 if found.groups():
-                    is_next = name in ("b", "w") and self.last[0] in ("e", "|e|", "e+|e|", "δb")
+                    is_next = name in ("b", "w") and self.last[0] in _ERRORS
                     written = int(found[1] or self.last[1] + is_next)
                     k = max(1, written + (FROM_ZERO in self.conventions))
                 piece, tex = values[-1], tex.replace("(k)", f"({written})")
@@ -204,13 +204,11 @@ class HoKashyapJudge(LinearJudge):
 
     def next_labels(self) -> list[str]:
         name, k = self.last
-        order = ["X", "X#", "b(1)", "w(1)", "e(1)"]
         if name in ("", "X"):
-            return order[bool(name) :][:3]
+            return ["X", "X#", "b(1)", "w(1)"][bool(name) :][:3]
         order = [f"b({k})", f"w({k})", f"e({k})", f"b({k + 1})", f"w({k + 1})"]
-        return order[
-            {"b": 1, "w": 2, "Xw": 2, "e": 3, "|e|": 3, "e+|e|": 3, "δb": 3}.get(name, 0) :
-        ][:2]
+        done = 3 if name in _ERRORS else {"b": 1, "w": 2, "Xw": 2}.get(name, 0)
+        return order[done : done + 2]
 
     def _last_error(self) -> np.ndarray:
         errors = [versions[0] for (name, _), versions in self.written.items() if name == "e"]

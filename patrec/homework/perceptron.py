@@ -40,10 +40,8 @@ class PerceptronJudge(CorrectionJudge, LinearJudge):
     def __init__(self, run: Any, conventions: Iterable[str] = ()) -> None:
         super().__init__(run, conventions)
         self.batch, self.many = bool(run.settings["batch"]), len(run.data.classes) > 2
-        self.C, self.turn = (
-            float(number(run.settings["C"], "C")),
-            int(ONE_FIRST in self.conventions),
-        )
+        self.C = float(number(run.settings["C"], "C"))
+        self.turn = int(ONE_FIRST in self.conventions)
         self.X = np.roll(run.X.astype(float), self.turn, axis=1)
         self.signs = np.ones(len(self.X)) if self.many else run.data.signs("the perceptron")
         self.unsigned = self.X * self.signs[:, None]

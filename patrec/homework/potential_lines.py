@@ -37,13 +37,10 @@ def _tabulated(run: Any) -> tuple[np.ndarray, np.ndarray]:
     if (N := len(run.data)) > MOST_SAMPLES:
         raise InputError(f"potentials can be checked for up to {MOST_SAMPLES} samples, not {N:,}")
     samples = run.data.points
-    reach = (
-        1.0 if isinstance(run.kernel, Series) else float(getattr(run.kernel, "alpha", 1)) ** -0.5
-    )
-    around = samples[np.arange(PROBES) % len(samples)]
-    points = np.vstack(
-        [samples, around + np.random.default_rng(0).uniform(-reach, reach, around.shape)]
-    )
+    reach = float(getattr(run.kernel, "alpha", 1)) ** -0.5
+    around = samples[np.arange(PROBES) % N]
+    scatter = np.random.default_rng(0).uniform(-reach, reach, around.shape)
+    points = np.vstack([samples, around + scatter])
     return points, run.kernel.matrix(points, samples).T
 
 
@@ -83,11 +80,7 @@ class PotentialLines(CorrectionJudge):
     def ways_to(self, belief: Belief, i: int, part: Any, typed: Typed) -> list[Any]:
         """The sum itself, and the sum of its terms, each rounded to the places shown."""
         ways = [belief.state[i]]
-        if (
-            typed.slack > 0
-            and not isinstance(self.run.kernel, Series)
-            and not typed.agrees(ways[0])
-        ):
+        if typed.slack > 0 and not (isinstance(self.run.kernel, Series) or typed.agrees(ways[0])):
             a = np.linalg.lstsq(belief.rows.T, belief.state)[0].round()
             places = round(-np.log10(2 * typed.slack))
             ways += [a @ belief.rows[:, i].round(more) for more in (places, places + 1)]

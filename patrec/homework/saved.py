@@ -5,7 +5,6 @@ import json
 import os
 import re
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 FOLDER, VERSION = "patrec-answers", 1
 
@@ -37,12 +36,11 @@ class SavedAnswer:
 
     def save(self, answer: str, working: str) -> None:
         """Replace the file in one move. Whatever else has come to be in it is first set aside."""
-        self.path.parent.mkdir(exist_ok=True)
         if self.path.exists() and (found := self.path.read_bytes()) != self._seen:
-            _write(self.path.with_suffix(f".kept-{_digest(found)}.json"), found)
+            write_whole(self.path.with_suffix(f".kept-{_digest(found)}.json"), found)
         record = {"version": VERSION, "exercise": self.name, "answer": answer, "working": working}
         raw = json.dumps(record, ensure_ascii=False, indent=1).encode("utf-8", "replace")
-        _write(self.path, raw)
+        write_whole(self.path, raw)
         self.answer, self.working, self._seen = answer, working, raw
 
 
@@ -50,12 +48,15 @@ def _digest(raw: bytes) -> str:
     return hashlib.sha256(raw).hexdigest()[:8]
 
 
-def _write(path: Path, raw: bytes) -> None:
-    with NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as file:
-        file.write(raw)
-        file.flush()
-        os.fsync(file.fileno())
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file in one move, so that a crash leaves the old one or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        Path(file.name).replace(path)
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
     finally:
-        Path(file.name).unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)

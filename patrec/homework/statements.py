@@ -9,10 +9,11 @@ from unicodedata import normalize
 
 import numpy as np
 
+from patrec.data.numbers import LARGEST
 from patrec.data.typed import plain
 from patrec.homework.grammar import MOST_CHARACTERS, Unreadable, parse
 from patrec.homework.typesetting import as_read
-from patrec.homework.values import LARGEST, Evaluation, Typed, canonical, names_in
+from patrec.homework.values import Evaluation, Typed, canonical, names_in
 
 _DECORATION = re.compile(
     r"\\(?:left|right|[bB]ig+[lr]?|displaystyle|q?quad)(?![a-z])|(?<!\\)\\[ ,;:!()\[\]]|[$~\t\r`]"

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from lark import Token, Tree
 
+from patrec.data.numbers import LARGEST
 from patrec.homework.grammar import ENTRY, Unreadable
 
 NOISE = 1e-11  # floating-point error, relative to the largest entry of a value
 CANCELLED = 1e-14  # a sum this small beside its terms is 0
-LARGEST = 1e100
 SIGNED_ENTRY = re.compile(rf"([-+]?) *{ENTRY}")
 FUNCTIONS: dict[str, Any] = {
     **{"exp": np.exp, "sin": np.sin, "cos": np.cos, "sqrt": np.sqrt, "√": np.sqrt},

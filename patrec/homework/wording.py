@@ -26,13 +26,10 @@ def statement(run: Any) -> str:
     if isinstance(run, PerceptronRun | HoKashyapRun | PotentialRun):
         writers: dict[type, Any] = {PerceptronRun: _perceptron, HoKashyapRun: _ho_kashyap}
         task, settings = writers.get(type(run), _potential)(run), run.settings
-        if settings.get("order") is not None and not settings.get("batch"):
+        in_turn = "order" in settings and not settings.get("batch")
+        if in_turn and settings["order"] is not None:
             task += f" Present the samples in the order {', '.join(map(str, settings['order']))}."
-        elif (
-            (np.diff(run.data.targets) < 0).any()
-            and "order" in settings
-            and not settings.get("batch")
-        ):
+        elif in_turn and (np.diff(run.data.targets) < 0).any():
             task += " Present the samples in the order of their numbers."
         if settings["max_steps"]:
             task += f" Stop after at most {counted(int(settings['max_steps']), 'step')}."
@@ -64,11 +61,8 @@ def _table(data: Samples) -> str:
     def row(i: int | None) -> list[str]:
         if i is None:
             return ["⋮"] * (len(names) + 2)
-        return [
-            str(i + 1),
-            *map(cell, data.values[i]),
-            markup.text(class_name(data, data.targets[i])),
-        ]
+        label = class_name(data, data.targets[i])
+        return [str(i + 1), *map(cell, [*data.values[i], label])]
 
     names = [markup.text(feature_name(data, j)) for j in range(len(data.features))]
     return markup.grid(["sample", *names, "class"], map(row, latex.shortened(len(data), MOST_ROWS)))
@@ -99,12 +93,9 @@ def _perceptron(run: PerceptronRun) -> str:
 
 
 def _ho_kashyap(run: HoKashyapRun) -> str:
-    tol = run.settings["tol"]
-    further = (
-        ""
-        if tol is None
-        else rf" and $\max \lvert e \rvert < {latex.typeset(number(tol, 'tol'), True)}$"
-    )
+    further = ""
+    if (tol := run.settings["tol"]) is not None:
+        further = rf" and $\max \lvert e \rvert < {latex.typeset(number(tol, 'tol'), True)}$"
     return (
         f"Run Ho-Kashyap with {_start(run, 'b', (len(run.data),))}. Give the first $w$ with"
         f" $Xw > 0${further}, or show that the classes are not separable."
@@ -130,12 +121,8 @@ def _greedy(run: GreedyRun) -> str:
     settings = run.settings
     task = f"Grow a decision tree by {SCORES[settings['criterion']]}."
     if any(run.data.categorical):
-        many = (
-            "has a branch for each value"
-            if settings["multiway"]
-            else "sets one value against the rest"
-        )
-        task += f" A test of a category {many}."
+        ways = "sets one value against the rest", "has a branch for each value"
+        task += f" A test of a category {ways[bool(settings['multiway'])]}."
     if not all(run.data.categorical):
         task += " Thresholds are midpoints."
     if (share := number(settings["dominance"], "dominance")) < 1:

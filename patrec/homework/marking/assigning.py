@@ -1,6 +1,7 @@
 """`patrec assign`: a notebook for each student, and the teacher's record of them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -24,11 +25,11 @@ from patrec.homework.marking.handout import (
     digest,
     file_stem,
     read_handout,
-    write_whole,
 )
 from patrec.homework.marking.notebook import notebook
 from patrec.homework.marking.recipes import Recipe, recipe_of, run_of
 from patrec.homework.marking.roster import Entry, read_roster
+from patrec.homework.saved import write_whole
 from patrec.homework.solutions import model_answer
 from patrec.homework.wording import statement
 from patrec.progress import progress
@@ -87,16 +88,12 @@ def _opened(wanted: Assignment, out: Path, notes: list[str]) -> Handout:
         raise InputError(
             f"{out} holds other problems, perhaps handed out already. Assign into another folder"
         )
-    if (handout.title, handout.instructions, handout.parts) != (
-        wanted.title,
-        wanted.instructions,
-        parts,
-    ):
+    updated = replace(handout, title=wanted.title, instructions=wanted.instructions, parts=parts)
+    if updated != handout:
         notes.append(
             "The new points and wording count from now on; earlier notebooks show the old."
         )
-    handout.title, handout.instructions, handout.parts = wanted.title, wanted.instructions, parts
-    return handout
+    return updated
 
 
 def _enrol(

@@ -180,10 +180,8 @@ def _task(problem: dict[str, Any], defaults: dict[str, Any], folder: Path) -> Ta
 
 
 def _variant(problem: dict[str, Any]) -> dict[str, Any]:
-    variant, separable = (
-        _choice(problem, "variant", generator.METHODS),
-        problem.get("separable", True),
-    )
+    variant = _choice(problem, "variant", generator.METHODS)
+    separable = problem.get("separable", True)
     if not isinstance(separable, bool) and separable != "mixed":
         raise InputError('separable must be true, false or "mixed"')
     if separable is not True and variant not in generator.SOMETIMES_NOT_SEPARABLE:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 import unicodedata
 from dataclasses import asdict, dataclass, field
@@ -12,6 +11,7 @@ from typing import Any
 from patrec.errors import InputError
 from patrec.homework.marking.recipes import Recipe
 from patrec.homework.marking.scoring import Scheme
+from patrec.homework.saved import write_whole
 
 FORMAT, VERSION = "patrec handout", 1
 STUDENTS, TEACHER = "students", "teacher"
@@ -111,17 +111,3 @@ def file_stem(text: str) -> str:
     stem = re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", text))[:56].strip("_")
     reserved = re.fullmatch(r"|con|prn|aux|nul|(com|lpt)\d", stem, re.IGNORECASE)
     return f"student_{stem}".strip("_") if reserved else stem
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace a file in one move, so that a crash leaves the old one or the new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

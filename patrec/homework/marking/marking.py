@@ -20,14 +20,8 @@ def mark(folder: Path, submissions: Path, out: Path | None = None) -> str:
     """Mark against what `assign` recorded in `folder`; write to `out`, or beside that record."""
     handout, out = read_handout(folder), out or folder / TEACHER
     workbook = Workbook(out / WORKBOOK, handout)
-    ours = [
-        folder / STUDENTS,
-        folder / TEACHER,
-        folder / SHEETS.parent,
-        out / FEEDBACK,
-        out / EARLIER,
-        out,
-    ]
+    ours = [folder / name for name in (STUDENTS, TEACHER, SHEETS.parent)]
+    ours += [out, out / FEEDBACK, out / EARLIER]
     files = list(progress(files_in(submissions, ours), "files"))
     results = results_of(handout, match(handout, files))
     workbook.check_nothing_is_lost(results)

@@ -91,13 +91,7 @@ def _chosen(student: Student, claims: list[Claim], count: int) -> Submission:
     for claim in read:
         if claim is not best:
             differs = bool(filled(claim)) and filled(claim) != filled(best)
-            kind = (
-                "other answers"
-                if differs
-                else "the same answers"
-                if filled(claim)
-                else "no answers"
-            )
+            kind = ("other" if differs else "the same" if filled(claim) else "no") + " answers"
             claim.file.outcome = f"from {student}, not marked: a duplicate with {kind}"
             said = f"{claim.file.name} is a duplicate with {kind}"
             (submission.doubts if differs else submission.notes).append(said)

@@ -121,8 +121,7 @@ def _environment() -> Environment:
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, auto_reload=False
     )
-    environment.filters |= {"html": _html}
-    environment.filters |= {"figure": _figure, "numbered": _numbered}
+    environment.filters |= {"html": _html, "figure": _figure, "numbered": _numbered}
     environment.globals |= {"heading": heading, "wording": wording}
     environment.globals |= {"hints": HINTS, "statuses": STATUSES}
     return environment

@@ -11,16 +11,10 @@ from patrec.errors import InputError, quoted
 
 MOST_STUDENTS, LONGEST = 5000, 200
 # The first that is there is taken: a course site's "ID" is often not the student number.
-ID_HEADINGS: tuple[str, ...] = (
-    "学号",
-    "學號",
-    "学生学号",
-    "学籍号",
-    "student id",
-    "student number",
-    "student no",
+ID_HEADINGS = (
+    *("学号", "學號", "学生学号", "学籍号", "student id", "student number", "student no"),
+    *("id number", "sis user id", "sid", "id", "username", "用户名"),
 )
-ID_HEADINGS += ("id number", "sis user id", "sid", "id", "username", "用户名")
 NAME_HEADINGS = ("姓名", "学生姓名", "name", "student name", "full name", "student", "名字")
 NAME_PARTS = ("first name", "given name", "last name", "family name", "surname", "姓", "名")
 

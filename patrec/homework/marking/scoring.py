@@ -61,13 +61,11 @@ def _earned(feedback: Feedback, scheme: Scheme, has_steps: bool) -> tuple[float,
     follows = feedback.outcome.follows and slips and has_steps
     answer = max(bare, worth * feedback.shown) if follows else bare
     working, penalty = (scheme.points - worth) * feedback.shown, scheme.slip_penalty * slips
+    parts = [f"{_shown(bare)} for the answer"]
     if answer + working - penalty <= bare:
-        return round(bare, PLACES), f"{_shown(bare)} for the answer" + ", 0 for the working" * (
-            share < 1
-        )
-    parts = [
-        f"{_shown(answer)} for the answer" + ", as it follows from your lines" * (answer > bare)
-    ]
+        return round(bare, PLACES), ", ".join(parts + ["0 for the working"] * (share < 1))
+    if answer > bare:
+        parts = [f"{_shown(answer)} for the answer, as it follows from your lines"]
     parts += [f"{_shown(working)} for {feedback.shown:.0%} of the working"] * (share < 1)
     parts += [f"less {_shown(penalty)} for {slips} slip{'s' * (slips > 1)}"] * (slips > 0)
     return round(answer + working - penalty, PLACES), "; ".join(parts)

@@ -34,7 +34,7 @@ dependencies:
   - typer>=0.24
   - pip
   - pip:
-      - chardet>=7.5
+      - chardet>=7.8
       - playwright>=1.49
       - ziamath>=0.12
       - --editable .

@@ -60,7 +60,7 @@ STOPWATCH = """([selector, eventName]) => {
     });
 }"""
 PICTURE, REDRAWN = ".patrec-picture", ".widget-interact img"
-REPEATS, WINDOW = 9, (1366, 1300)
+REPEATS, WINDOW, FRAME = 15, (1366, 1300), 1000 / 60
 
 
 def timed(
@@ -74,7 +74,7 @@ def timed(
     laps = []
     for i in range(REPEATS):
         prepare()
-        page.wait_for_timeout(500)
+        page.wait_for_timeout(500 + FRAME * i / REPEATS)  # or all fall alike between two frames
         page.evaluate(STOPWATCH, [picture, event])
         act(i)
         laps.append(page.evaluate("lap"))
@@ -96,7 +96,7 @@ def jumps(page: Page) -> float:
         page.evaluate(IN_KERNEL, "explorer.player.refresh()")
 
     def click(i: int) -> None:
-        page.mouse.click(box["x"] + (0.95 - 0.05 * i) * box["width"], box["y"] + box["height"] / 2)
+        page.mouse.click(box["x"] + (0.95 - 0.03 * i) * box["width"], box["y"] + box["height"] / 2)
 
     return timed(page, PICTURE, "input", click, forget)
 
@@ -108,7 +108,7 @@ def drags(page: Page, x: float, y: float) -> float:
     path = [(x + 22 * (i % 3 - 1), y + 22 * (i // 3 - 1)) for i in (0, 1, 2, 5, 8, 7, 6, 3, 4)]
     page.mouse.move(x, y)
     page.mouse.down()
-    seconds = timed(page, PICTURE, "pointermove", lambda i: page.mouse.move(*path[i]))
+    seconds = timed(page, PICTURE, "pointermove", lambda i: page.mouse.move(*path[i % 9]))
     page.mouse.up()
     return seconds
 

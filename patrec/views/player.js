@@ -114,8 +114,9 @@ class Player {
     root.addEventListener("focusin", () => this.settle());
     this.$("select").addEventListener("change", () => root.focus({ preventScroll: true }));
     this.slider.addEventListener("input", () => this.jump(this.stepAt(+this.slider.value)));
-    for (const phase of ["down", "move", "up", "cancel"]) {
-      img.addEventListener(`pointer${phase}`, (event) => this.point(phase, event));
+    const move = "onpointerrawupdate" in img ? "rawupdate" : "move"; // "move" waits for a frame
+    for (const [phase, name] of Object.entries({ down: "down", move, up: "up", cancel: "cancel" })) {
+      img.addEventListener(`pointer${name}`, (event) => this.point(phase, event));
     }
     this.resizing = new ResizeObserver(() => {
       this.fit(this.caption);

@@ -165,8 +165,9 @@ class Scene(ABC):
                 canvas.draw()
                 self._background: object = canvas.copy_from_bbox(self.figure.bbox)
                 self._background_for = view
+            renderer = canvas.get_renderer()
             for artist in artists:
-                self.figure.draw_artist(artist)
+                artist.draw(renderer)
             pixels = canvas.buffer_rgba()
             return Image.frombytes("RGB", pixels.shape[1::-1], pixels, "raw", "RGBX")
 

@@ -8,6 +8,8 @@ import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 
+from patrec.data.sample_set import Samples
+from patrec.trees.rules import Rule
 from patrec.trees.tree import Tree
 from patrec.views import style
 from patrec.views.geometry import rectangle
@@ -17,6 +19,7 @@ from patrec.views.trees.layout import LEAF, LETTERS, Layout, Shown, fitted, unfo
 
 LINE, LEVEL, LONGEST = 0.17, 0.54, 1.5  # inches, before any zoom; the last is of a name
 ANSWER_AT = 0.6  # the share of the way down a branch at which its word stands
+PADDING = 0.19  # inches by which a node is wider than its text
 MOST_LEAVES = 12
 WHOLE_ZOOM, FOLDED_ZOOM, AMPLE_ZOOM, SKETCH_ZOOM = 1.05, 1.2, 1.4, 0.28
 
@@ -35,6 +38,7 @@ class Diagram:
         self.boxes = mark(ax.add_collection(PolyCollection([], zorder=2, clip_on=False)))
         self.labels = mark(style.Labels(ax, LETTERS))
         self.notes = mark(style.Labels(ax, LETTERS, facecolors="#444444"))
+        self._questions: dict[Rule, str] = {}
 
     def draw(
         self, tree: Tree, known: Collection[int] | None = None, lit: Sequence[int] = ()
@@ -63,12 +67,18 @@ class Diagram:
         """The whole tree if it can be read; or else as much of it as can."""
         n_nodes = 1 + sum(len(tree.children[node]) for node in known)
         leaves, levels = MOST_LEAVES, int(self.size[1] / WHOLE_ZOOM / LEVEL) - 1
-        texts: dict[tuple[int, bool], str] = {}
+        classes = _class_names(tree, self.size[0] / WHOLE_ZOOM)
+
+        def text(node: int, is_open: bool) -> str:
+            if is_open:
+                return self._question(tree.tests[node], tree.data)
+            if node in tree.tests:
+                return "⋯" if node in known else "?"
+            return classes[tree.target(node)]
+
         while True:
             shown = unfolded(tree, known, focus, leaves, levels)
-            for key in {(node, bool(below)) for node, below in shown.items()} - texts.keys():
-                texts[key] = _text(tree, *key, key[0] in known)
-            lines = {node: [texts[node, bool(below)]] for node, below in shown.items()}
+            lines = {node: [text(node, bool(below))] for node, below in shown.items()}
             chosen, lines = self._larger(tree, shown, lines)
             least = WHOLE_ZOOM if len(shown) == n_nodes else FOLDED_ZOOM
             if chosen.zoom >= least or leaves <= 3 or levels <= 2:
@@ -79,17 +89,28 @@ class Diagram:
             else:
                 levels -= 1
 
+    def _question(self, rule: Rule, data: Samples) -> str:
+        """What stands in a test's box. A very long name is cut short."""
+        if rule not in self._questions:
+            longest = LONGEST if words.is_axis_parallel(rule) else 1.5 * LONGEST
+            parts = _at_the_sign(words.brief(rule, data, words.short))
+            self._questions[rule] = " ".join(fitted(part, longest) for part in parts)
+        return self._questions[rule]
+
     def _larger(self, tree: Tree, shown: Shown, lines: Lines) -> tuple[Layout, Lines]:
-        """With these texts or with narrower ones, whichever can be drawn larger."""
+        """With long questions on one line or on two, whichever can be drawn larger."""
         wide = self._arranged(tree, shown, lines)
-        broken = {node: _narrower(tree, node, text) for node, (text,) in lines.items()}
+        broken = {
+            node: _at_the_sign(text) if shown[node] and width_of(text) > 1 else [text]
+            for node, (text,) in lines.items()
+        }
         if wide.zoom >= AMPLE_ZOOM or broken == lines:
             return wide, lines
         narrow = self._arranged(tree, shown, broken)
         return (narrow, broken) if narrow.zoom > wide.zoom else (wide, lines)
 
     def _arranged(self, tree: Tree, shown: Shown, lines: Lines) -> Layout:
-        widths = {node: max(LEAF, max(map(width_of, lines[node])) + 0.19) for node in shown}
+        widths = {node: max(LEAF, max(map(width_of, lines[node])) + PADDING) for node in shown}
         drop = LEVEL + LINE * (max(map(len, lines.values())) - 1)
         for node, children in shown.items():
             if children and words.is_multiway(tree.tests[node]):
@@ -114,9 +135,10 @@ class Diagram:
     def _finish(self) -> None:
         zoom = self.layout.zoom
         corners, faces, edges, widths = zip(*self._boxes, strict=True)
-        self.boxes.set(
-            verts=np.multiply(corners, zoom), facecolor=faces, edgecolor=edges, linewidth=widths
-        )
+        self.boxes.set_verts(np.multiply(corners, zoom))
+        self.boxes.set_facecolor(faces)
+        self.boxes.set_edgecolor(edges)
+        self.boxes.set_linewidth(widths)
         for artist, texts in ((self.labels, self._labels), (self.notes, self._notes)):
             artist.put([place * zoom for place, _ in texts], [text for _, text in texts])
             artist.set_sizes([zoom**2])
@@ -163,27 +185,14 @@ class Diagram:
             self._notes.append((place, text))
 
 
-def _text(tree: Tree, node: int, is_open: bool, is_known: bool) -> str:
-    """What stands in a node's box. A very long name is cut short."""
-    if is_open:
-        rule = tree.tests[node]
-        longest = LONGEST if words.is_axis_parallel(rule) else 1.5 * LONGEST
-        parts = _at_the_sign(words.brief(rule, tree.data, words.short))
-        return " ".join(fitted(part, longest) for part in parts)
-    if node in tree.tests:
-        return "⋯" if is_known else "?"
-    i = tree.target(node)
-    if has_plain_labels(tree.data):
-        return indexed("ω", i + 1)
-    return fitted(str(tree.data.classes[i]), LONGEST)
-
-
-def _narrower(tree: Tree, node: int, text: str) -> list[str]:
-    """A long question on two lines; and ω₁, ω₂, … for classes with long names."""
-    if node in tree.tests:
-        return _at_the_sign(text) if width_of(text) > 1 else [text]
-    brief = all(width_of(str(label)[:9]) < LEAF for label in tree.data.classes[:MOST_LEAVES])
-    return [text if brief else indexed("ω", tree.target(node) + 1)]
+def _class_names(tree: Tree, room: float) -> list[str]:
+    """The user's names if all the tree's leaves have room for them, and otherwise ω₁, ω₂, …."""
+    if not has_plain_labels(tree.data):
+        names = [fitted(str(label), LONGEST) for label in tree.data.classes]
+        widest = max(map(width_of, names))
+        if widest < LEAF or tree.n_leaves * (widest + PADDING) <= room:
+            return names
+    return [indexed("ω", i + 1) for i in range(len(tree.data.classes))]
 
 
 def _at_the_sign(question: str) -> list[str]:

@@ -87,11 +87,9 @@ class Region:
         columns = self.rows % len(self.xs)
         full = len(columns) == (high - low + 1) * (right - left + 1)
         if full and columns.min() == left and columns.max() == right:  # a box needs no contour
-            corners = (
-                self.xs[[left, right, right, left, left]],
-                self.ys[[low, low, high, high, low]],
-            )
-            return Path(np.array(corners).T, closed=True)
+            x0, x1, y0, y1 = self.xs[left], self.xs[right], self.ys[low], self.ys[high]
+            corners = np.array([x0, y0, x1, y0, x1, y1, x0, y1, x0, y0]).reshape(5, 2)
+            return Path(corners, Path.unit_rectangle().codes)
         xs, ys, inside = self._cropped
         contours = contour_generator(xs, ys, inside * 1.0, fill_type="ChunkCombinedCode")
         filled: Any = contours.filled(0.5, 2)
@@ -100,6 +98,8 @@ class Region:
     def corners(self, size: np.ndarray) -> Iterator[np.ndarray]:
         """The centre of a box of this size, pushed into each corner in turn, where it fits."""
         xs, ys, inside = self._cropped
+        if xs[-1] - xs[0] < size[0] or ys[-1] - ys[0] < size[1]:
+            return
         for up, across in ((-1, 1), (-1, -1), (1, 1), (1, -1)):
             x, y = across * xs[::across], up * ys[::up]
             free = np.zeros(np.add(inside.shape, 1), dtype=bool)

@@ -84,7 +84,8 @@ def typeset(value: Any, decimal: bool = False, most: int = MOST_ENTRIES) -> str:
     if array.ndim == 0:
         return _entry(array.item(), as_fraction)
     if array.ndim == 1:
-        return "(" + r",\; ".join(f"{{{entry}}}" for entry in row(array)) + r")^{\mathsf{T}}"
+        body = r",\; ".join(f"{{{entry}}}" for entry in row(array))
+        return (rf"\left({body}\right)" if "frac" in body else f"({body})") + r"^{\mathsf{T}}"
     gap = [r"\vdots"] * min(array.shape[1], most)
     rows = [gap if i is None else row(array[i]) for i in shortened(len(array), most)]
     body = r" \\ ".join(" & ".join(entries) for entries in rows)

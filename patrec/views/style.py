@@ -158,3 +158,13 @@ class Labels(PathCollection):
         self.texts = list(texts)
         self.set_paths([_outline(text, *self._letters) for text in texts])
         self.set_offsets(np.reshape(positions, (-1, 2)))
+
+
+class RimmedLabels(Labels):
+    """With a white rim, so that a line through them leaves them legible."""
+
+    def draw(self, renderer: Any) -> None:
+        self.set_edgecolor("white")
+        for rim in (2.6, 0) if self.texts else ():
+            self.set_linewidth(rim)
+            super().draw(renderer)

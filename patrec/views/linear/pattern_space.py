@@ -14,7 +14,7 @@ from patrec.linear.discriminant import augmented, misplaced
 from patrec.views import style
 from patrec.views.geometry import boundary, common_part, hull, rectangle
 from patrec.views.names import feature_name
-from patrec.views.sample_plot import SamplePlot, drawn_rows, flat, frame_samples
+from patrec.views.sample_plot import MOST_NUMBERED, SamplePlot, drawn_rows, flat, frame_samples
 
 CUBE = np.array(list(product((-1.0, 1.0), repeat=3)))
 EDGES = np.array([pair for pair in combinations(CUBE, 2) if (pair[0] != pair[1]).sum() == 1])
@@ -58,8 +58,9 @@ class PatternSpace:
         self.samples = SamplePlot(ax, data, mark)
         self.wrong = self.samples.ring(width=1.4 if len(data) < 200 else 0.8)
         self.wrong_count = 0
-        look: dict[str, Any] = {"ms": 20, "mfc": "gold", "mec": style.INK, "zorder": 7}
-        self.star = mark(ax.plot([], [], "*", **look)[0])
+        # A few samples stand in front of the star, which often lies on one; a crowd would hide it.
+        size, layer = (32, 4.5) if len(data) <= MOST_NUMBERED else (20, 7)
+        self.star = mark(ax.plot([], [], "*", ms=size, mfc="gold", mec=style.INK, zorder=layer)[0])
 
     def draw(self, w: np.ndarray | None) -> None:
         """Show the samples in `self.data`, with the regions of w. The hulls are hidden."""

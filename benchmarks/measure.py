@@ -46,7 +46,7 @@ def compare(
 ) -> Row:
     """Median times. The first round is a warm-up, and counts only if no other fits."""
     rounds = [(seconds(ours), seconds(peer))]
-    more = min(MOST_ROUNDS, int(BUDGET / sum(rounds[0])) + (sum(rounds[0]) < 3 * BUDGET))
+    more = min(MOST_ROUNDS, int(BUDGET / sum(rounds[0])) + 3 * (sum(rounds[0]) < 2 * BUDGET))
     rounds = [(seconds(ours), seconds(peer)) for _ in range(more)] or rounds
     own, peers = map(median, zip(*rounds, strict=True))
     return Row(feature, size, peer_name, own, peers, target, peak_bytes(ours))

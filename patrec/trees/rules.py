@@ -50,6 +50,9 @@ class OnOneFeature(Rule):
     def features(self) -> tuple[int, ...]:  # type: ignore[override]
         return (self.feature,)
 
+    def route(self, points: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return self.branch(points[:, self.feature][rows, None])
+
 
 @dataclass(frozen=True)
 class Threshold(OnOneFeature):

@@ -38,7 +38,16 @@ class Bars(PolyCollection):
         gap = 0.14 if N <= 60 else 0
         left, right = starts + 0.5 + gap, np.append(starts[1:], N) + 0.5 - gap
         x, y = np.array([left, left, right, right]), np.outer([0, 1, 1, 0], self.heights)
-        self.set_verts([np.column_stack([x.T.ravel(), y.T.ravel()])])  # one outline draws soonest
+        outline = np.column_stack([x.T.ravel(), y.T.ravel()])  # one outline draws soonest
+        if not gap:  # and need not go down between the bars
+            outline = outline[np.r_[0, np.flatnonzero(np.tile([0, 1, 1, 0], len(starts))), -1]]
+        self.set_verts([outline])
+
+
+def _limit(ax: Axes, across: tuple[float, float], up: tuple[float, float]) -> None:
+    if ax.get_xlim() != across:  # setting a limit takes time, and this one seldom changes
+        ax.set_xlim(across)
+    ax.set_ylim(up)
 
 
 class HoKashyapScene(LinearScene[HoKashyapRun]):
@@ -94,15 +103,13 @@ class HoKashyapScene(LinearScene[HoKashyapRun]):
             run.steps[0].b.max()
         )
         e_top = 1.05 * float(largest_e) if largest_e > 1e-9 * b_top else b_top / 2
-        for ax, limits in ((self.b_axes, (0, b_top)), (self.e_axes, (-e_top, e_top))):
-            ax.set_xlim(0.4, len(run.data) + 0.6)
-            ax.set_ylim(limits)
+        for ax, heights in ((self.b_axes, (0, b_top)), (self.e_axes, (-e_top, e_top))):
+            _limit(ax, (0.4, len(run.data) + 0.6), heights)
         top = max(1.15 * run.error_norms.max(), e_top)
         scale = "log" if self.length > LONG_RUN else "linear"
         if self.history_axes.get_xscale() != scale:
             self.history_axes.set_xscale(scale)
-        self.history_axes.set_xlim(0.8, 1.05 * max(self.length, 5))
-        self.history_axes.set_ylim(0, top)
+        _limit(self.history_axes, (0.8, 1.05 * max(self.length, 5)), (0, top))
 
     def draw(self, k: int, part: float = 1) -> None:
         run, last = self.run, k == self.length

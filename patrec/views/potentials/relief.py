@@ -17,7 +17,7 @@ from PIL import Image
 HALF_WIDTH, HALF_HEIGHT = 1.42, 1.08  # of the screen
 TALL = 0.8  # how high a height of 1 is drawn, if the screen has room
 DEPTH = 2**0.5
-TEXELS, MOST_COLUMNS = 256, 560
+TEXELS, MOST_COLUMNS = 192, 560
 NOTHING, CUT = (0, 0, 0, 0), (232, 234, 236, 255)  # the colours of texels 0 and 1
 
 

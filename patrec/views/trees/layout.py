@@ -99,8 +99,8 @@ class Layout:
         self.shown, self.top = shown, next(iter(shown))
         x, edges = packed(shown, widths, self.top)
         level = {node: tree.levels[node] - tree.levels[self.top] for node in x}
-        levels, natural = max(levels, *level.values()), np.ptp(edges)
-        across, down = size / (natural, levels * drop + 2 * MARGIN)
+        levels, natural = max(levels, *level.values()), max(map(max, edges)) - min(map(min, edges))
+        across, down = size[0] / natural, size[1] / (levels * drop + 2 * MARGIN)
         self.zoom, self.is_wide = min(across, down, most_zoom), across < down
         width, height = size / self.zoom
         span = max(max(x.values()) - min(x.values()), LEAF)
@@ -108,6 +108,5 @@ class Layout:
         ends = [stretch * x[n] + side * widths[n] / 2 for n in x for side in (-1, 1)]
         root = (width - min(ends) - max(ends)) / 2
         drop = min((height - 2 * MARGIN) / levels, WIDEST_LEVEL / self.zoom)
-        self.places = {
-            n: np.array([root + stretch * x[n], height - MARGIN - drop * level[n]]) for n in x
-        }
+        places = [(root + stretch * x[n], height - MARGIN - drop * level[n]) for n in x]
+        self.places = dict(zip(x, np.array(places), strict=True))

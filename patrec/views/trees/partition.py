@@ -1,6 +1,6 @@
 """A tree's regions, with the samples on them."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from itertools import islice
 from typing import Any
 
@@ -9,15 +9,15 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 
 from patrec.data.sample_set import Samples
-from patrec.trees.rules import Threshold
 from patrec.trees.splits import Columns
 from patrec.trees.tree import Tree
 from patrec.views import style
 from patrec.views.names import feature_name
 from patrec.views.sample_plot import SamplePlot, drawn_rows, flat, frame
-from patrec.views.trees import plane, words
+from patrec.views.trees import words
 from patrec.views.trees.diagram import tint
 from patrec.views.trees.layout import ancestry, fitted, width_of
+from patrec.views.trees.regions import Box, Patch, regions
 
 MOST_TESTS = 150  # that are drawn, besides those on the way to the node in focus
 LETTERS = 13  # points, of the regions' names
@@ -30,7 +30,7 @@ class Partition:
         self, ax: Axes, data: Samples, axes: tuple[int, ...], mark: Callable[[Any], Any]
     ) -> None:
         self.ax, self.axes, self.categories = ax, axes, Columns(data).categories
-        self.regions: dict[int, plane.Region] = {}
+        self.regions: Mapping[int, Box | Patch] = {}
         self._computed_for: tuple[Any, ...] = (None, None, None)
         frame(ax, self.positions(data), same_units=False)
         for j, axis in zip(axes, (ax.xaxis, ax.yaxis), strict=False):
@@ -95,13 +95,14 @@ class Partition:
         self.fills.set_facecolor(
             ["#f4f4f4" if node in tree.tests else tint(tree.target(node)) for node in ends]
         )
-        self.lit.set_paths([self.regions[lit].outline] if lit in self.regions else [])
+        self.lit.set_paths([region.outline for node, region in self.regions.items() if node == lit])
 
         positions, targets = self.positions(tree.data), tree.data.targets
         self._name(tree, [node for node in named if node in self.regions], positions)
         present = np.ones(len(targets), dtype=bool) if present is None else present
         self.samples.put(positions[present], targets[present])
         self.samples.numbers.set_visible(False)
+        self.elsewhere.set_visible(not present.all())
         self.elsewhere.set_data(*positions[~present][drawn_rows(int((~present).sum()))].T)
 
     def _name(self, tree: Tree, nodes: list[int], positions: np.ndarray) -> None:
@@ -119,13 +120,7 @@ class Partition:
 
     def _compute(self, tree: Tree, opened: set[int], through: np.ndarray) -> None:
         held = [value for j, value in enumerate(through.tolist()) if j not in self.axes]
-        old_tree, old_held, old_opened = self._computed_for
-        same_plane = old_tree is tree and old_held == held
-        if same_plane and old_opened == opened:
-            return
-        boxes = all(isinstance(rule, Threshold) for rule in tree.tests.values())
-        kept = self.regions if same_plane and boxes else {}  # their outlines are known already
-        view = self.ax.viewLim.get_points().T
-        found = plane.regions(tree, opened, self.axes, through, view)
-        self.regions = {node: kept.get(node, region) for node, region in found.items()}
-        self._computed_for = tree, held, opened
+        old_tree, *old = self._computed_for
+        if old_tree is not tree or old != [held, opened]:
+            self.regions = regions(tree, opened, self.axes, through, self.ax.viewLim.get_points().T)
+            self._computed_for = tree, held, opened

@@ -67,11 +67,10 @@ class ScoreChart:
             tied += list(points[best])
         shown = np.concatenate(dots)
         stems = [[(x, 0), (x, y)] for x, y in shown] if len(shown) <= MOST_STEMS else []
-        self.stems.set(
-            segments=stems + [[(x, -0.08), (x, 1.2)] for x in walls[1:-1]],
-            color=[style.GREY] * len(stems) + [style.FAINT] * (len(groups) - 1),
-        )
-        self.dots.set(data=shown.T, markersize=5.5 if len(shown) <= 30 else 2.5)
+        self.stems.set_segments(stems + [[(x, -0.08), (x, 1.2)] for x in walls[1:-1]])
+        self.stems.set_color([style.GREY] * len(stems) + [style.FAINT] * (len(groups) - 1))
+        self.dots.set_data(*shown.T)
+        self.dots.set_markersize(5.5 if len(shown) <= 30 else 2.5)
         self.tied.set_data(*np.transpose(tied))
         self.chosen.set_data(*tied[0][:, None])
         self.labels.put(list(labels), list(labels.values()))

@@ -10,6 +10,7 @@ from patrec.data.reading import labelled
 from patrec.trees import course_tree
 from patrec.views.markup import to_html
 from patrec.views.scene import Pointer, scene_for
+from patrec.views.trees.regions import regions
 
 FIVE = "ω1: {(1 1)T, (3 3)T, (4 1)T}  ω2: {(2 2)T, (1 3)T}"
 WORDS = labelled(
@@ -135,6 +136,29 @@ def test_the_regions_drawn_are_those_of_predict(kind):
     for leaf, path in zip(leaves, partition.fills.get_paths(), strict=True):
         wrong = path.contains_points(points) != (tree.ends(points) == leaf)
         assert wrong.sum() <= (0 if kind == "threshold" else 4)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_boxes_on_a_slice_hold_the_points_that_reach_their_nodes(seed):
+    rng = np.random.default_rng(seed)
+    tree = patrec.grow_tree(patrec.samples(rng.normal(size=(80, 3)), rng.integers(0, 3, 80))).tree
+    through, view = rng.normal(size=3), np.array([[-1, 1.5], [-0.5, 3]])  # some nodes lie outside
+    points = np.tile(through, (500, 1))
+    points[:, [2, 0]] = rng.uniform(*view.T, (500, 2))
+    found = regions(tree, tree.tests, (2, 0), through, view)
+    assert set(tree.ends(points)) <= found.keys()
+    for leaf in found.keys() - tree.tests.keys():
+        inside = found[leaf].outline.contains_points(points[:, [2, 0]])
+        assert (inside == (tree.ends(points) == leaf)).all()
+
+
+def test_a_leaf_keeps_its_name_from_step_to_step():
+    scene = scene_for(patrec.grow_tree(examples.wine()))
+    texts = set()
+    for k in range(1, scene.length + 1):
+        scene.pose(k)
+        texts |= set(scene.view.diagram.labels.texts)
+    assert "ω₁" in texts and "class_0" not in texts
 
 
 def test_the_probe_lights_its_path_in_either_slab():

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from patrec import examples
 from patrec.data.numbers import components
 from patrec.data.sample_set import Samples
-from patrec.linear.ho_kashyap import HoKashyapRun
+from patrec.linear.ho_kashyap import STEPS_IF_NOT, HoKashyapRun
 from patrec.views import style
 from patrec.views.linear import ho_kashyap_working as words
 from patrec.views.linear.linear_scene import LinearScene
@@ -52,7 +52,6 @@ def _limit(ax: Axes, across: tuple[float, float], up: tuple[float, float]) -> No
 
 class HoKashyapScene(LinearScene[HoKashyapRun]):
     mark_name = "change"
-    live_steps = 300
     examples: ClassVar[Mapping[str, str]] = {
         "two steps by hand": examples.TWO_STEPS,
         "three steps": examples.THREE_STEPS,
@@ -66,6 +65,10 @@ class HoKashyapScene(LinearScene[HoKashyapRun]):
         "on a line": examples.ON_A_LINE,
         "cube": examples.CUBE,
     }
+
+    @property
+    def live_steps(self) -> int:  # type: ignore[override]
+        return 300 if self.run.separable else STEPS_IF_NOT
 
     def build(self) -> None:
         super().build()

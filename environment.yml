@@ -34,7 +34,7 @@ dependencies:
   - typer>=0.24
   - pip
   - pip:
-      - chardet>=7.8
       - playwright>=1.49
+      - turbohtml>=1.16.5
       - ziamath>=0.12
       - --editable .

@@ -13,11 +13,10 @@ from typing import Any
 from patrec.errors import InputError, quoted
 
 MOST_BYTES, MOST_WORKBOOK_CELLS, MOST_COLUMNS = 100_000_000, 2_000_000, 16_384
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
-# A word that is not ASCII, from the letter before. A high byte keeps the byte that follows it.
-WORD = re.compile(
-    rb"[A-Za-z\x80-\xff](?:(?<=[\x80-\xff])|[\x80-\xff]).?(?:[A-Za-z]|[\x80-\xff].?)*"
-)
+CODECS = {  # the detector's names, and Python's
+    **{name: name.lower() for name in ("UTF-8", "UTF-8-SIG", "UTF-16LE", "UTF-16BE")},
+    **{"GBK": "gb18030", "windows-1252": "cp1252"},
+}
 WORKBOOKS = (".xlsx", ".xlsm")
 ADVICE = {
     ".mat": "read it with scipy.io.loadmat, and give the points and labels to patrec.samples",
@@ -25,7 +24,7 @@ ADVICE = {
 }
 SEPARATORS = ("\t", ";", "；", ",", "，", "|")  # the first that splits most lines is taken
 SPACES = " "  # as a separator, any run of white space
-BYTES_TO_JUDGE, LINES_TO_JUDGE = 200_000, 100
+LINES_TO_JUDGE = 100
 STRAY_TAB = re.compile(r"\t(?:(?=[,;])|(?<=[,;]\t))")
 INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\ufeff]")
 
@@ -55,15 +54,14 @@ def check_size(name: str, size: int) -> None:
 
 
 def encoding_of(name: str, raw: bytes) -> str:
-    """chardet gets each word once: it takes two Chinese labels, often repeated, for accents."""
-    import chardet
+    """Without the hint, two Chinese labels that are often repeated would pass for accents."""
+    from turbohtml.detect import Detection, detect
 
-    top = raw[:BYTES_TO_JUDGE]  # with NULs, as in UTF-16, it cannot be cut into words
-    words = top if b"\0" in top else b" ".join(dict.fromkeys(WORD.findall(top)))
-    found = chardet.detect(words, include_encodings=ENCODINGS, no_match_encoding="gb18030")
-    if found["encoding"] is None:
-        raise InputError(f"{name} is not a text file; save the table as CSV or .xlsx")
-    return found["encoding"]
+    found = detect(raw, Detection(allowed=frozenset(CODECS), language="Chinese"))
+    codec = CODECS[found.encoding or "UTF-8"]
+    if "\0" in raw[:1000].decode(codec, "ignore").rstrip("\0"):
+        raise InputError(f"{name} is not a text file; save the table as CSV UTF-8 or .xlsx")
+    return codec
 
 
 def decoded(name: str, raw: bytes, encoding: str = "") -> str:

@@ -97,13 +97,26 @@ def test_chinese_encodings(read, encoding):
     [
         *(("gbk", pair) for pair in ("是 否", "男 女", "正类 负类", "好瓜 坏瓜", "ω1 ω2")),
         *(("cp1252", pair) for pair in ("schön häßlich", "Café Thé", "sí no", "groß klein")),
-        *((encoding, "上 𠮷") for encoding in ("gb18030", "utf-16-le", "utf-16-be")),
+        *((encoding, "上 𠮷") for encoding in ("gb18030", "utf-16")),
     ],
 )
 @pytest.mark.parametrize("N", [4, 150])
 def test_a_few_words_said_many_times(read, encoding, classes, N):
     rows = "".join(f"{i}.5,{classes.split()[i % 2]}\n" for i in range(N))
     assert read("x1,class\n" + rows, encoding=encoding).classes == tuple(classes.split())
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_needs_its_byte_order_mark(read, encoding):
+    assert read("\ufeff" + FRUIT, encoding=encoding).classes == ("苹果", "梨")
+    with pytest.raises(patrec.InputError, match="save the table as CSV UTF-8"):
+        read("x1,class\n1,上\n2,下\n", encoding=encoding)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_the_first_chinese_word_comes_late(read, encoding):
+    text = "x1,class\n" + "1.5,pear\n" * 40_000 + "2.5,苹果\n" * 2
+    assert read(text, encoding=encoding).classes == ("pear", "苹果")
 
 
 def test_notation_saved_by_a_chinese_notepad(read):

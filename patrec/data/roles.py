@@ -15,6 +15,7 @@ LIKELY_ROW_NAMES = re.compile(
     r"|sn|s/n|[rt]id|i|day|样本号?|样品号?|序列|"
 )
 COORDINATE = re.compile(r"[a-z]\d+|[xyz]")
+SPARSE = re.compile(r"\d+:[-+]?[\d.]+(e[-+]?\d+)?")  # feature number:value
 REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks", "备注", "说明", "注释"}
 LONG = 12  # rows; a shorter column may count 1, 2, 3, … or never repeat a word by chance
 HOW = "Name the class column with class_column (--class-column on the command line)"
@@ -34,16 +35,35 @@ def class_of(table: Columns, wanted: str | int | None) -> tuple[Column, str]:
             raise InputError(f"{where}{both} could each be the class. {HOW}")
         if found:
             return found[0], "by its name"
+    _check_rows_are_samples(table, where)
     usable = [column for column in table.columns if not _is_aside(column)] or table.columns
     last = usable[-1]
     distinct = len(np.unique(last.cells) if last.numeric else set(last.cells.tolist()))
-    measured = last.numeric and distinct > 2 and (last.cells % 1).any()
+    scattered = last.numeric and distinct == len(last.cells) < np.ptp(last.cells) / 2
+    measured = last.numeric and distinct > 2 and (scattered or (last.cells % 1).any())
     if measured or (len(last.cells) >= LONG and 2 * distinct > len(last.cells)):
         raise InputError(
             f"{where}the last column, {last.title}, has {distinct:,} different values in"
             f" {len(last.cells):,} rows and does not look like a class. {HOW}"
         )
     return last, "the last"
+
+
+def _check_rows_are_samples(table: Columns, where: str) -> None:
+    """Two other layouts would pass for a table of categories."""
+    first, *others = table.columns
+    headings = [] if first.numeric else [key(str(cell)) for cell in first.cells[:1000]]
+    if CLASS_NAMES.intersection(headings) and len(set(headings)) == len(headings):
+        raise InputError(
+            f"{where}column {first.title} holds the headings, so each sample seems to be a column."
+            " Transpose the table (转置), so that each is a row"
+        )
+    if others and all(SPARSE.fullmatch(str(c.cells[0])) and not c.name for c in others):
+        raise InputError(
+            f"{where}cells such as {quoted(others[0].cells[0])} are in LIBSVM's format. Read the"
+            " file with sklearn.datasets.load_svmlight_file, and give X.toarray() and y to"
+            " patrec.samples"
+        )
 
 
 def _named(table: Columns, wanted: str | int, where: str) -> Column:

@@ -24,7 +24,7 @@ ADVICE = {
 }
 SEPARATORS = ("\t", ";", "；", ",", "，", "|")  # the first that splits most lines is taken
 SPACES = " "  # as a separator, any run of white space
-LINES_TO_JUDGE = 100
+LINES_TO_JUDGE, STRAY_NULS = 100, 3
 STRAY_TAB = re.compile(r"\t(?:(?=[,;])|(?<=[,;]\t))")
 INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\ufeff]")
 
@@ -59,7 +59,7 @@ def encoding_of(name: str, raw: bytes) -> str:
 
     found = detect(raw, Detection(allowed=frozenset(CODECS), language="Chinese"))
     codec = CODECS[found.encoding or "UTF-8"]
-    if "\0" in raw[:1000].decode(codec, "ignore").rstrip("\0"):
+    if raw[:1000].decode(codec, "ignore").rstrip("\0").count("\0") > STRAY_NULS:
         raise InputError(f"{name} is not a text file; save the table as CSV UTF-8 or .xlsx")
     return codec
 

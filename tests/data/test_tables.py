@@ -119,6 +119,24 @@ def test_the_first_chinese_word_comes_late(read, encoding):
     assert read(text, encoding=encoding).classes == ("pear", "苹果")
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("样本,1,2,3,4\nx1,0,0,1,1\nx2,0,1,0,1\n类别,1,1,2,2\n", "Transpose"),
+        ("x1,0.5,2,0.7,3\nx2,1.25,3,1,2.5\nClass,1,2,1,2\n", "Transpose"),
+        ("1 1:0.5 2:1.25\n-1 1:2 2:3\n1 1:0.7 2:1\n", "LIBSVM"),
+        ("length,weight\n7,150\n8.5,190\n19,120\n", "does not look like a class"),
+    ],
+)
+def test_other_layouts_are_named(read, text, cause):
+    with pytest.raises(patrec.InputError, match=cause):
+        read(text)
+
+
+def test_one_sample_for_each_class(read):
+    assert read("0,0,1\n1,1,2\n-1,1,3\n").classes == (1, 2, 3)
+
+
 def test_notation_saved_by_a_chinese_notepad(read):
     assert read(SAME["notation"], "data.txt", "gbk").numbers.tolist() == POINTS
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from patrec.data.columns import Column, Columns
-from patrec.data.spellings import CLASS_NAMES, LIKELY_CLASS_NAMES, key
+from patrec.data.spellings import CLASS_NAMES, HEADINGS, LIKELY_CLASS_NAMES, key
 from patrec.data.typed import plain
 from patrec.errors import InputError, quoted
 
@@ -35,7 +35,8 @@ def class_of(table: Columns, wanted: str | int | None) -> tuple[Column, str]:
             raise InputError(f"{where}{both} could each be the class. {HOW}")
         if found:
             return found[0], "by its name"
-    _check_rows_are_samples(table, where)
+    if HEADINGS.isdisjoint(names):
+        _check_rows_are_samples(table, where)
     usable = [column for column in table.columns if not _is_aside(column)] or table.columns
     last = usable[-1]
     distinct = len(np.unique(last.cells) if last.numeric else set(last.cells.tolist()))
@@ -56,7 +57,7 @@ def _check_rows_are_samples(table: Columns, where: str) -> None:
     if CLASS_NAMES.intersection(headings) and len(set(headings)) == len(headings):
         raise InputError(
             f"{where}column {first.title} holds the headings, so each sample seems to be a column."
-            " Transpose the table (转置), so that each is a row"
+            f" Transpose the table (转置), so that each is a row. If each is a row already: {HOW}"
         )
     if others and all(SPARSE.fullmatch(str(c.cells[0])) and not c.name for c in others):
         raise InputError(

@@ -164,11 +164,16 @@ def _find_header(top: list[Row], headings: set[str], spaced: bool) -> tuple[int 
     return None, start
 
 
+def _is_ruled_line(cells: list[str]) -> bool:
+    """As in Markdown. A lone minus sign is a category."""
+    return not "".join(cells).strip("-=:") and 1 not in map(len, cells)
+
+
 def _without_remarks(rows: list[Row], header: list[str] | None) -> list[Row]:
     """The rows without comments, repeats of the header, and notes or totals at the foot."""
     width = Counter(_filled(cells) for _, cells in rows[:LINES_TO_JUDGE]).most_common(1)
     body = [row for row in rows if row[1] != header and not COMMENT.match(row[1][0])]
-    body = [row for row in body if "".join(row[1]).strip("-=:")]  # a ruled line, as in Markdown
+    body = [row for row in body if not _is_ruled_line(row[1])]
     while len(body) > 2:
         (before, above), (number, cells) = body[-2:]
         words = [cell for cell in cells if cell]

@@ -13,7 +13,7 @@ from patrec.data.numbers import fraction
 from patrec.data.typed import position
 from patrec.homework.feedback import Line, Outcome
 from patrec.homework.grammar import Unreadable
-from patrec.homework.statements import Statement, lines_of, statements_in
+from patrec.homework.statements import Piece, Statement, lines_of, statements_in
 from patrec.homework.values import CANCELLED
 from patrec.views import latex, markup
 
@@ -34,6 +34,15 @@ SUBTRACTING = (
     r"You leave the samples of $\omega_2$ as they are and subtract them, as some books do;"
     " the course negates them first."
 )
+
+
+def _is_part_of_a_rule(statement: Statement, line: Piece) -> bool:
+    """Not so a numbered value that stands before the condition: 'w(2)T x2 = 1, so if …'."""
+    if not (condition := _CONDITIONAL.search(line.text)):
+        return False
+    value = statement.sides[-1]
+    before = value.offset - line.offset < condition.start() and re.search(r"\d", statement.label)
+    return bool(_NO_CALCULATION.fullmatch(value.text)) and not before
 
 
 class _Spent(Exception):
@@ -91,11 +100,8 @@ class Judge(ABC):
             try:
                 self.heading(piece.text)
                 statements = statements_in(piece, self.vocabulary)
-                if _CONDITIONAL.search(piece.text):
-                    statements = [
-                        s for s in statements if not _NO_CALCULATION.fullmatch(s.sides[-1].text)
-                    ]
-                judged = [self._judged(statement, working) for statement in statements]
+                claims = [s for s in statements if not _is_part_of_a_rule(s, piece)]
+                judged = [self._judged(statement, working) for statement in claims]
                 self.spend(LINE_EFFORT)
             except _Spent:
                 cause = "the working is too long to follow, and is not read from here on"

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from patrec.data.typed import plain
 from patrec.homework import mistakes
 from patrec.homework.answers import difference, final_statements, gives_a_value, named_sample, worst
 from patrec.homework.corrections import LONGEST_GAP
@@ -17,6 +18,7 @@ from patrec.homework.values import names_in
 from patrec.homework.verdicts import verdict_in
 
 _ANSWER = re.compile(rf"(?:[dfgK](\d*)(?:{ARGUMENT})?)?")
+_FORMULA = re.compile(r"=.*x_?\d")
 
 
 class PotentialJudge(PotentialLines):
@@ -26,7 +28,8 @@ class PotentialJudge(PotentialLines):
     def answer(self, text: str) -> Outcome:
         run, verdict = self.run, verdict_in(text)
         cut_off = run.stop == "step limit" and run.settings["max_steps"]
-        if (run.stop == "solved" or cut_off) and gives_a_value(text):
+        solved = run.stop == "solved"
+        if (solved and gives_a_value(text)) or (cut_off and _FORMULA.search(plain(text))):
             verdict = None  # 'not linearly separable', or 'not converged', may well be true
         if verdict in ("not separable", "cycle"):
             stop = run.rerun(max_steps=None).stop if cut_off else run.stop

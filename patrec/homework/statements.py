@@ -191,6 +191,8 @@ def lines_of(text: str) -> Iterator[tuple[int, Piece]]:
 def _goes_on(before: str, line: str) -> bool:
     if not line.strip():
         return before.rstrip().endswith("=")  # MATLAB prints a blank line there
+    if re.fullmatch(r"\s*\d+\.\s*", line) and not before.rstrip().endswith((".", "=")):
+        return False  # the number of the next step
     if _ROWS.fullmatch(before.rpartition("=")[2] + "\n" + line) and "=" in before:
         return True
     if _CONTINUES.match(line):

@@ -133,6 +133,14 @@ def test_other_layouts_are_named(read, text, cause):
         read(text)
 
 
+def test_a_row_of_minus_signs_is_a_sample(read):
+    assert len(read("fever,cough,flu\n+,+,+\n+,-,-\n-,+,-\n-,-,-\n")) == 4
+
+
+def test_the_word_class_may_be_a_value(read):
+    assert len(read("word,length,kind\nclass,5,noun\nrun,3,verb\ndog,3,noun\n")) == 3
+
+
 def test_one_sample_for_each_class(read):
     assert read("0,0,1\n1,1,2\n-1,1,3\n").classes == (1, 2, 3)
 

@@ -109,6 +109,10 @@ SHEETS = {
         w(4) = w(3) - x3 = (-1 0 0)
         w(4)T x4 = -1
         w(8)T x4 = -2""", [], "subtract"),
+    "a value before a condition": ("square", """
+        w(2) = (0 0 1)
+        !w(2)T x2 = -1, 若小于0则修正
+        w(4)T x4 = 1 > 0, no change until x1"""),
     "subtracting, in one test": ("square", """
         w(2) = (0 0 1)
         w(3)T x3 = 1 >= 0
@@ -475,3 +479,18 @@ def test_help_comes_in_stages():
     assert "{2},\\; {1})" in worked
     explanation = feedback.explain()
     assert "Step 2" in explanation.text and explanation.picture.alt
+
+
+def test_a_bare_step_number_is_not_part_of_the_vector_above():
+    run = patrec.perceptron(examples.SQUARE)
+    verdict = patrec.check(run, "(-2 0 1)", working="w(2) =\n0\n0\n1\n3.\nw(4) = (-1 0 0)T")
+    assert [line.mark for line in verdict.lines if line.number in (1, 6)] == ["right", "right"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["it cycles, x1 is corrected again", "不收敛，x1 反复被修正", "not separable (samples 1, 3)"],
+)
+def test_a_verdict_on_a_cut_off_run_may_mention_samples(answer):
+    run = patrec.potential(examples.HOMEWORK, patrec.Hermite(1), max_steps=4)
+    assert patrec.check(run, answer).status == "correct"

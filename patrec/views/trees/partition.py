@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 
 from patrec.data.sample_set import Samples
+from patrec.trees.rules import Category
 from patrec.trees.splits import Columns
 from patrec.trees.tree import Tree
 from patrec.views import style
@@ -90,10 +91,13 @@ class Partition:
         way = [node for node in ancestry(tree, lit or 0) if node in known]
         opened = {*islice(known, MOST_TESTS), *way}
         self._compute(tree, opened, through)
-        ends = [node for node in self.regions if node not in opened]
+        # A test of categories lies under its children, and shows where it has no branch.
+        under = {node for node in opened if isinstance(tree.tests[node], Category)}
+        ends = [node for node in self.regions if node not in opened or node in under]
+        waiting = tree.tests.keys() - opened
         self.fills.set_paths([self.regions[node].outline for node in ends])
         self.fills.set_facecolor(
-            ["#f4f4f4" if node in tree.tests else tint(tree.target(node)) for node in ends]
+            ["#f4f4f4" if node in waiting else tint(tree.target(node)) for node in ends]
         )
         self.lit.set_paths([region.outline for node, region in self.regions.items() if node == lit])
 

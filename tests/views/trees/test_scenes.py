@@ -10,6 +10,7 @@ from patrec.data.reading import labelled
 from patrec.trees import course_tree
 from patrec.views.markup import to_html
 from patrec.views.scene import Pointer, scene_for
+from patrec.views.trees.diagram import tint
 from patrec.views.trees.regions import regions
 
 FIVE = "ω1: {(1 1)T, (3 3)T, (4 1)T}  ω2: {(2 2)T, (1 3)T}"
@@ -150,6 +151,17 @@ def test_boxes_on_a_slice_hold_the_points_that_reach_their_nodes(seed):
     for leaf in found.keys() - tree.tests.keys():
         inside = found[leaf].outline.contains_points(points[:, [2, 0]])
         assert (inside == (tree.ends(points) == leaf)).all()
+
+
+def test_a_cell_without_a_branch_has_the_colour_that_predict_gives_it():
+    rows = list(zip("uuuvvvvv", "abaabcaa", "pqpqqqqq", strict=True))
+    data = patrec.samples([row[:2] for row in rows], [row[2] for row in rows])
+    tree = patrec.grow_tree(data, multiway=True).tree
+    scene = scene_for(tree)
+    image, partition = scene.render(1), scene.view.partitions[0]
+    x, y = partition.ax.transData.transform(partition.position(np.array(["u", "c"], dtype=object)))
+    expected = tint(data.classes.index(tree.predict([["u", "c"]])[0]))
+    assert np.allclose(image.getpixel((x, image.height - y)), np.multiply(expected, 255), atol=1)
 
 
 def test_a_leaf_keeps_its_name_from_step_to_step():

@@ -102,13 +102,13 @@ def test_nothing_is_clipped_on_a_projector(browser, site, lesson, size):
         page.locator(".patrec-player[data-step]").first.wait_for()
         for player in page.locator(".patrec-player").all():
             player.press("f")
-            page.wait_for_function("document.fullscreenElement")
+            page.locator(":fullscreen").wait_for()
             for key in ("Home", "PageDown", "End"):
                 page.keyboard.press(key)
                 page.wait_for_timeout(40)
                 assert player.evaluate(CLIPPED) == [], player.locator("img").get_attribute("alt")
             page.keyboard.press("f")
-            page.wait_for_function("!document.fullscreenElement")
+            page.locator(":fullscreen").wait_for(state="detached")
 
 
 @pytest.mark.browser

@@ -13,6 +13,7 @@ from benchmarks.measure import Row, compare
 from patrec.homework import grammar, statements
 from patrec.homework.generator import generate
 from patrec.homework.solutions import model_answer, model_working
+from patrec.views.names import counted
 
 METHODS = ("perceptron", "ho_kashyap", "hermite", "gaussian", "grow_tree")
 PEER = "parse_expr and simplify"
@@ -55,7 +56,7 @@ def rows() -> Iterator[Row]:
         work = sheets(("hermite",), count)
         pairs = [pair for sheet in work for pair in keyed_lines(*sheet)]
         ours, peer = partial(check_all, work), partial(compare_all, pairs)
-        yield compare("check with working, type 1", f"{count} sheets", ours, PEER, peer)
+        yield compare("check with working, type 1", counted(count, "sheet"), ours, PEER, peer)
 
     run = patrec.potential(patrec.examples.HOMEWORK, patrec.Gaussian(1))
     factored = "exp(-(x1^2+x2^2+1)) * (exp(2*x2) + exp(-2*x2) - exp(2*x1) - exp(-2*x1))"

@@ -4,12 +4,19 @@ from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
+import traitlets
 
 from patrec.data.numbers import whole_number
 from patrec.errors import InputError
 from patrec.views.picture import STILL_SCALE, still_bundle
 from patrec.views.player import Player
 from patrec.views.scene import DRAWING, Control, Pointer, Scene, scene_for
+
+
+class LogSlider(widgets.FloatLogSlider):
+    """Its value is not echoed to the browser, which would hold up the picture."""
+
+    value = traitlets.CFloat(1).tag(sync=True, echo_update=False)
 
 
 class Explorer(widgets.VBox):
@@ -93,7 +100,7 @@ class Explorer(widgets.VBox):
         elif spec.span:
             whole = isinstance(spec.span[2], int)
             kind = widgets.IntSlider if whole else widgets.FloatSlider
-            kind = widgets.FloatLogSlider if spec.logarithmic else kind
+            kind = LogSlider if spec.logarithmic else kind
             widget = kind(**dict(zip(("min", "max", "step"), spec.span, strict=True)), **common)
         elif isinstance(spec.value, bool):
             widget = widgets.Checkbox(indent=False, **common)

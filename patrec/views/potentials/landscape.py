@@ -108,7 +108,8 @@ class Map:
         low, high = self.ax.viewLim.get_points()
         levels = [i / CONTOURS for i in range(1 - CONTOURS, CONTOURS) if i]
         self.ground.put(stretched(land.colours))
-        for line, points in (self.contours, contours(land.z, levels)), (self.shore, land.shore):
+        z = land.z[::2, ::2] if len(land.z) == FINE else land.z  # enough for such faint lines
+        for line, points in (self.contours, contours(z, levels)), (self.shore, land.shore):
             line.set_data(*(low + (points + 1) / 2 * (high - low)).T)
 
 

@@ -1,6 +1,8 @@
 """What the player shows for one feature, for two, and for more."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -104,14 +106,19 @@ class Plane(Panel):
         self.standing.put(np.where(seen[:, None], tips, OUT_OF_SIGHT), data.targets, a, sample)
 
     def _draw_scale(self, water: float, level: float, many: bool) -> None:
-        z = np.linspace(0 if many else -1, 1, 128, dtype=np.float32)[None] - water
-        owner = np.full(z.shape, style.COLOURS.index("#333333")) if many else (z < 0).astype(int)
-        self.bar.put(landscape.stretched(landscape.tinted(owner, abs(z))))
+        self.bar.put(_colour_bar(water, many))
         most = "≥" * self.flattened + f"{self.top:.3g}"
         least = "0" if many else "≤" * self.flattened + f"−{self.top:.3g}"
         title = "the winner's lead" if many else f"K, water at {level:.2g}".replace("-", "−")
         end = 1 if len(most) <= 3 else 0.75
         self.ticks.put([(-end, -0.9), (end, -0.9), (0, 2)], [least, most, title])
+
+
+@lru_cache(maxsize=1)
+def _colour_bar(water: float, many: bool) -> Callable[[int, int], Any]:
+    z = np.linspace(0 if many else -1, 1, 128, dtype=np.float32)[None] - water
+    owner = np.full(z.shape, style.COLOURS.index("#333333")) if many else (z < 0).astype(int)
+    return lru_cache(maxsize=1)(landscape.stretched(landscape.tinted(owner, abs(z))))
 
 
 class Line(Panel):

@@ -27,7 +27,8 @@ def test_the_lab_is_on_loopback_and_needs_its_token(tmp_path):
     with subprocess.Popen(command, cwd=tmp_path, env=os.environ | homes) as lab:
         try:
             for _ in range(1200):
-                if opened := list(tmp_path.glob("RUNTIME/jpserver-*-open.html")):
+                opened = list(tmp_path.glob("RUNTIME/jpserver-*-open.html"))
+                if opened and opened[0].stat().st_size:  # it is empty for a moment
                     break
                 assert lab.poll() is None
                 time.sleep(0.1)

@@ -36,13 +36,17 @@ SUBTRACTING = (
 )
 
 
-def _is_part_of_a_rule(statement: Statement, line: Piece) -> bool:
-    """Not so a numbered value that stands before the condition: 'w(2)T x2 = 1, so if …'."""
+def _claims(statements: list[Statement], line: Piece) -> list[Statement]:
+    """All but the parts of a rule. A numbered value before the condition is no such part."""
     if not (condition := _CONDITIONAL.search(line.text)):
-        return False
-    value = statement.sides[-1]
-    before = value.offset - line.offset < condition.start() and re.search(r"\d", statement.label)
-    return bool(_NO_CALCULATION.fullmatch(value.text)) and not before
+        return statements
+    start = line.offset + condition.start()
+    return [
+        s
+        for s in statements
+        if not _NO_CALCULATION.fullmatch(s.sides[-1].text)
+        or (s.sides[-1].offset < start and re.search(r"\d", s.label))
+    ]
 
 
 class _Spent(Exception):
@@ -99,8 +103,7 @@ class Judge(ABC):
         for number, piece in lines_of(working):
             try:
                 self.heading(piece.text)
-                statements = statements_in(piece, self.vocabulary)
-                claims = [s for s in statements if not _is_part_of_a_rule(s, piece)]
+                claims = _claims(statements_in(piece, self.vocabulary), piece)
                 judged = [self._judged(statement, working) for statement in claims]
                 self.spend(LINE_EFFORT)
             except _Spent:

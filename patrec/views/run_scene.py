@@ -29,7 +29,6 @@ class RunScene(Scene, Generic[R]):
     """`build` sets `editable` to the axes on which samples with one or two features are drawn."""
 
     examples: ClassVar[Mapping[str, str]] = {}  # prepared samples, by name
-    live_steps: ClassVar[int | None] = None  # max_steps during a drag, unless the run has its own
     takes_pointer = True
 
     def __init__(self, run: R) -> None:
@@ -45,6 +44,11 @@ class RunScene(Scene, Generic[R]):
     @property
     def length(self) -> int:
         return len(self.run.steps)
+
+    @property
+    def live_steps(self) -> int | None:
+        """max_steps during a drag, unless the run has its own."""
+        return None
 
     def fit(self) -> None:
         """Update whatever depends on the run but not on the step."""

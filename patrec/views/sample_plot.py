@@ -76,7 +76,7 @@ class SamplePlot:
             mark(ax.plot([], [], marker=style.marker(i), color=style.colour(i), **look)[0])
             for i in range(len(data.classes))
         ]
-        self.numbers = mark(style.RimmedLabels(ax, shift=(10, 12), align=0, joinstyle="round"))
+        self.numbers = mark(style.RimmedLabels(ax, shift=(10, 12), align=0))
         self._mark = mark
 
     def put(self, positions: np.ndarray, targets: np.ndarray) -> None:

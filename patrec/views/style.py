@@ -163,8 +163,10 @@ class Labels(PathCollection):
 class RimmedLabels(Labels):
     """With a white rim, so that a line through them leaves them legible."""
 
+    def __init__(self, ax: Axes, **options: Any) -> None:
+        super().__init__(ax, edgecolors="white", joinstyle="round", **options)
+
     def draw(self, renderer: Any) -> None:
-        self.set_edgecolor("white")
         for rim in (2.6, 0) if self.texts else ():
             self.set_linewidth(rim)
             super().draw(renderer)

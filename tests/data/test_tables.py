@@ -119,20 +119,6 @@ def test_the_first_chinese_word_comes_late(read, encoding):
     assert read(text, encoding=encoding).classes == ("pear", "苹果")
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("样本,1,2,3,4\nx1,0,0,1,1\nx2,0,1,0,1\n类别,1,1,2,2\n", "Transpose"),
-        ("x1,0.5,2,0.7,3\nx2,1.25,3,1,2.5\nClass,1,2,1,2\n", "Transpose"),
-        ("1 1:0.5 2:1.25\n-1 1:2 2:3\n1 1:0.7 2:1\n", "LIBSVM"),
-        ("length,weight\n7,150\n8.5,190\n19,120\n", "does not look like a class"),
-    ],
-)
-def test_other_layouts_are_named(read, text, cause):
-    with pytest.raises(patrec.InputError, match=cause):
-        read(text)
-
-
 def test_a_row_of_minus_signs_is_a_sample(read):
     assert len(read("fever,cough,flu\n+,+,+\n+,-,-\n-,+,-\n-,-,-\n")) == 4
 
@@ -246,6 +232,10 @@ def test_thousands(read):
         ("sepal length class\n1 a\n2 b\n", "header has 3 words"),
         ("id,class\n1,a\n2,b\n", "no feature columns"),
         ("x1,class\n1,a\n2,a\n", "only one class"),
+        ("样本,1,2,3,4\nx1,0,0,1,1\nx2,0,1,0,1\n类别,1,1,2,2\n", "Transpose"),
+        ("x1,0.5,2,0.7,3\nx2,1.25,3,1,2.5\nClass,1,2,1,2\n", "Transpose"),
+        ("1 1:0.5 2:1.25\n-1 1:2 2:3\n1 1:0.7 2:1\n", "LIBSVM"),
+        ("length,weight\n7,150\n8.5,190\n19,120\n", "does not look like a class"),
         ("x1,x2,class\n", "no rows below"),
         ("\n \n", "is empty"),
         ("ω1: {(0 1)T}\nω2: {(1 0 2)T}", "data.csv, line 2"),

@@ -38,10 +38,9 @@ class Bars(PolyCollection):
         gap = 0.14 if N <= 60 else 0
         left, right = starts + 0.5 + gap, np.append(starts[1:], N) + 0.5 - gap
         x, y = np.array([left, left, right, right]), np.outer([0, 1, 1, 0], self.heights)
-        outline = np.column_stack([x.T.ravel(), y.T.ravel()])  # one outline draws soonest
-        if not gap:  # and need not go down between the bars
-            outline = outline[np.r_[0, np.flatnonzero(np.tile([0, 1, 1, 0], len(starts))), -1]]
-        self.set_verts([outline])
+        if not gap:  # the outline need not go down between the bars
+            y[0, 1:], y[3, :-1] = self.heights[1:], self.heights[:-1]
+        self.set_verts([np.column_stack([x.T.ravel(), y.T.ravel()])])  # one outline draws soonest
 
 
 def _limit(ax: Axes, across: tuple[float, float], up: tuple[float, float]) -> None:
@@ -67,7 +66,7 @@ class HoKashyapScene(LinearScene[HoKashyapRun]):
     }
 
     @property
-    def live_steps(self) -> int:  # type: ignore[override]
+    def live_steps(self) -> int:
         return 300 if self.run.separable else STEPS_IF_NOT
 
     def build(self) -> None:

@@ -118,7 +118,7 @@ class Plane(Panel):
 def _colour_bar(water: float, many: bool) -> Callable[[int, int], Any]:
     z = np.linspace(0 if many else -1, 1, 128, dtype=np.float32)[None] - water
     owner = np.full(z.shape, style.COLOURS.index("#333333")) if many else (z < 0).astype(int)
-    return lru_cache(maxsize=1)(landscape.stretched(landscape.tinted(owner, abs(z))))
+    return landscape.stretched(landscape.tinted(owner, abs(z)))
 
 
 class Line(Panel):

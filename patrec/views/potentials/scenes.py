@@ -47,7 +47,7 @@ class PotentialScene(RunScene[PotentialRun]):
         super().__init__(run)
 
     @property
-    def live_steps(self) -> int:  # type: ignore[override]
+    def live_steps(self) -> int:
         return max(1000, 10 * len(self.run.data), len(self.first_run.steps) + 1)
 
     def build(self) -> None:

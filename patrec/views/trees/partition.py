@@ -94,7 +94,7 @@ class Partition:
         # A test of categories lies under its children, and shows where it has no branch.
         under = {node for node in opened if isinstance(tree.tests[node], Category)}
         ends = [node for node in self.regions if node not in opened or node in under]
-        waiting = tree.tests.keys() - opened
+        waiting = {node for node in ends if node in tree.tests} - under
         self.fills.set_paths([self.regions[node].outline for node in ends])
         self.fills.set_facecolor(
             ["#f4f4f4" if node in waiting else tint(tree.target(node)) for node in ends]

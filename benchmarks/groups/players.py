@@ -59,8 +59,11 @@ STOPWATCH = """([selector, eventName]) => {
         setTimeout(() => done(null), 3000);
     });
 }"""
+AFTER_A_FRAME = """ms => new Promise((done) =>
+    requestAnimationFrame((start) => setTimeout(done, start + ms - performance.now())))"""
 PICTURE, REDRAWN = ".patrec-picture", ".widget-interact img"
 REPEATS, WINDOW, FRAME = 15, (1366, 1300), 1000 / 60
+PHASE_STRIDE = 4  # the actions fall evenly between two screen frames, in a mixed order
 
 
 def timed(
@@ -74,7 +77,7 @@ def timed(
     laps = []
     for i in range(REPEATS):
         prepare()
-        page.wait_for_timeout(500 + FRAME * i / REPEATS)  # or all fall alike between two frames
+        page.evaluate(AFTER_A_FRAME, 500 + FRAME * (PHASE_STRIDE * i % REPEATS) / REPEATS)
         page.evaluate(STOPWATCH, [picture, event])
         act(i)
         laps.append(page.evaluate("lap"))

@@ -34,8 +34,9 @@ def grow_by_levels(
     data, x = columns.data, columns.keys
     M, nodes = len(data.classes), list[Node]()
     rows, place, width = np.arange(len(data)), np.zeros(len(data), dtype=int), 1
-    finder = (Tallied if Tallied.suits(x) else Sorted)(x)
+    finder, ends = (Tallied if Tallied.suits(x) else Sorted)(x), np.empty_like(rows)
     for depth in progress(count(), "levels grown"):
+        ends[rows] = len(nodes) + place
         counts = np.bincount(data.targets[rows] * width + place, minlength=M * width).reshape(M, -1)
         level: list[Node] = counts.argmax(axis=0).tolist()
         still_open = ~is_finished(counts, depth)[place]
@@ -48,7 +49,8 @@ def grow_by_levels(
         if len(split):
             rank = np.full(width, -1)
             rank[split] = np.arange(len(split))
-            rows, place = rows[rank[place] >= 0], rank[place][rank[place] >= 0]
+            place = rank[place]
+            rows, place = rows[place >= 0], place[place >= 0]
             values = x[rows, feature[place]]
             place = 2 * place + (values > finder.value(feature, low)[place])
             beside = _nearest(rows, place, values, 2 * len(split))
@@ -57,7 +59,7 @@ def grow_by_levels(
         nodes += level
         if not (width := 2 * len(split)):
             break
-    return Tree(data, tuple(nodes))
+    return Tree.grown(data, nodes, ends)
 
 
 def best_cuts(batches: Iterable[Cuts], width: int, criterion: str) -> tuple[np.ndarray, ...]:
@@ -76,8 +78,9 @@ def best_cuts(batches: Iterable[Cuts], width: int, criterion: str) -> tuple[np.n
     if not kept:
         return (np.empty(0, dtype=int),) * 3
     node, feature, low, scores = map(np.concatenate, zip(*kept, strict=True))
-    tied = np.flatnonzero(scores >= top[node] - TIE)
-    first = tied[np.unique(node[tied], return_index=True)[1]]
+    tied, first = np.flatnonzero(scores >= top[node] - TIE), np.full(width, len(node))
+    np.minimum.at(first, node[tied], tied)
+    first = first[top > -np.inf]
     return node[first], feature[first], low[first]
 
 

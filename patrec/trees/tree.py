@@ -75,10 +75,17 @@ class Tree(Displayed):
             waiting.extend(parts)
         return Tree(data, tuple(nodes))
 
+    @staticmethod
+    def grown(data: Samples, nodes: Sequence[Node], ends: np.ndarray) -> "Tree":
+        """From a caller that knows each sample's last node, so that none is sent down again."""
+        tree = Tree(data, tuple(nodes))
+        vars(tree)["_own_ends"] = ends
+        return tree
+
     @cached_property
     def children(self) -> list[range]:
         """For each node, the places of its children in `nodes`."""
-        sizes = (node.n_branches if isinstance(node, Rule) else 0 for node in self.nodes)
+        sizes = (0 if isinstance(node, int) else node.n_branches for node in self.nodes)
         return [range(*ends) for ends in pairwise(accumulate(sizes, initial=1))]
 
     @cached_property
@@ -97,7 +104,7 @@ class Tree(Displayed):
     @cached_property
     def tests(self) -> dict[int, Rule]:
         """The rules by node, in the order n1, n2, …."""
-        return {i: node for i, node in enumerate(self.nodes) if isinstance(node, Rule)}
+        return {i: node for i, node in enumerate(self.nodes) if not isinstance(node, int)}
 
     @cached_property
     def test_nodes(self) -> list[int]:

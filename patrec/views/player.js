@@ -1,11 +1,11 @@
 // The player's front end, the same in JupyterLab and in an exported page.
 //
 // `mount(el, link)` builds it. The link is where the pictures come from:
-//   link.fetch({step, tween, picture, captions, scale, version})
-//                                          -> Promise of {words, image}, or of {} if out of date
+//   link.fetch({step, tween, picture, captions, code, scale, version})
+//                                          -> Promise of {words, image, code}, or of {} if out of date
 //   link.point({phase, x, y, step, scale}) -> Promise; absent where nothing can be edited
 //   link.moved(step)                       optional
-// A picture that someone waits for is fetched alone, and its captions once it is on the screen.
+// A picture that someone waits for is fetched alone, and its captions and code once it is shown.
 // An image is a data URL. `player.load(show)` starts a scene: see `outline`
 // in player.py. If `show.steps` lists step numbers, only those are visited.
 
@@ -41,7 +41,7 @@ const TEMPLATE = `
     ${button("predict", "Ask before each step is shown (P)", "predict")}
     ${button("full", "Full screen (F)", icon("M1 1h5v2H3v3H1zM10 1h5v5h-2V3h-3zM1 10h2v3h3v2H1zM13 10h2v5h-5v-2h3z"))}
   </div>
-  <div class="patrec-code"><code></code>${button("copy", "Copy this line of code", "copy")}</div>`;
+  <div class="patrec-code" hidden><code></code>${button("copy", "Copy this line of code", "copy")}</div>`;
 
 const KEYS = {
   ArrowRight: "forward", ArrowDown: "forward", PageDown: "forward",
@@ -143,13 +143,18 @@ class Player {
     write(mark, `next ${show.markName}`);
     mark.title = mark.ariaLabel = `Next ${show.markName} (N)`;
     mark.hidden = !show.marks.length;
-    this.$(".patrec-code").hidden = !show.code;
+    this.showCode(show.code);
     this.settle();
     this.present();
-    afterPaint(() => {
-      write(this.$("code"), this.show?.code ?? "");
-      this.resized();
-    });
+    afterPaint(() => this.resized());
+  }
+
+  // The old line stays until the new one is known.
+  showCode(code) {
+    this.code = code;
+    if (code === undefined) return;
+    write(this.$("code"), code);
+    this.$(".patrec-code").hidden = !code;
   }
 
   close() {
@@ -227,7 +232,7 @@ class Player {
 
   copy() {
     getSelection().selectAllChildren(this.$("code"));
-    navigator.clipboard?.writeText(this.show.code).catch(() => {});
+    navigator.clipboard?.writeText(this.$("code").textContent).catch(() => {});
   }
 
   jump(step) {
@@ -406,9 +411,11 @@ class Player {
 
   async fetch(request) {
     const { epoch, scale } = this, { step, tween } = request;
-    const reply = await this.link.fetch({ ...request, scale, version: this.show.version });
+    const code = request.captions && this.code === undefined;
+    const reply = await this.link.fetch({ ...request, code, scale, version: this.show.version });
     if (epoch !== this.epoch || !this.show) return true;
     if (!reply.words) return false;
+    if (code) this.showCode(reply.code);
     if (request.picture) this.frames.put(step, tween, reply);
     const frame = this.frames.get(step, tween);
     Object.assign(frame?.words ?? {}, reply.words);

@@ -64,6 +64,7 @@ class Player(anywidget.AnyWidget):
         self.version, self.scale = 0, STILL_SCALE  # the still picture then has its background ready
         show = self._show()
         show["words"] |= captions(scene, scene.step)  # Run All may keep the kernel from answering
+        show["code"] = scene.code()
         super().__init__(step=scene.step, show=show)
         self.on_msg(lambda _widget, request, _buffers: self.answer(request))
 
@@ -83,7 +84,6 @@ class Player(anywidget.AnyWidget):
         return outline(scene) | {
             "version": self.version,
             "takesPointer": scene.takes_pointer,
-            "code": scene.code(),
             "hint": scene.hint,
             "scale": self.scale,
             "words": facts(scene, scene.step),
@@ -104,6 +104,8 @@ class Player(anywidget.AnyWidget):
                     words = captions(self.scene, k) if request["captions"] else {}
                     if request["picture"]:
                         reply["image"] = encoded(self.scene, k, request["tween"], self.scale)
+                    if request["code"]:
+                        reply["code"] = self.scene.code()
                     reply["words"] = facts(self.scene, k) | words
         finally:
             self.send(reply)

@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from patrec.views import style
+from patrec.views.labels import Labels
 
 
-class Ruler(style.Labels):
+class Ruler(Labels):
     """Takes the place of one of matplotlib's axes. Pass it to `Scene.ruled`."""
 
     def __init__(self, ax: Axes, along: Literal["x", "y"], name: str = "", most: int = 3) -> None:
@@ -17,9 +18,7 @@ class Ruler(style.Labels):
         super().__init__(
             ax, shift=(0, -11) if horizontal else (-5, 0), align=0.5 if horizontal else 1
         )
-        self.set_offset_transform(
-            ax.get_xaxis_transform() if horizontal else ax.get_yaxis_transform()
-        )
+        self.set_transform(ax.get_xaxis_transform() if horizontal else ax.get_yaxis_transform())
         self.axis, self.horizontal = ax.xaxis if horizontal else ax.yaxis, horizontal
         self.axis.set_visible(False)
         self.locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=True)

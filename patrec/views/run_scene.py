@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
+from math import ceil, floor
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -155,12 +157,11 @@ class RunScene(Scene, Generic[R]):
         """The round numbers nearest to the pointer, inside the editable axes."""
         assert self.editable is not None
         point = []
-        views = self.editable.get_xlim(), self.editable.get_ylim()
-        for value, (low, high) in zip(event.within(self.editable), views, strict=True):
-            grain = Fraction(f"{style.round_up((high - low) / 30):.0e}")
-            grain = Fraction(1, 2) if grain == Fraction(1, 5) else grain
-            count = np.clip(round(value / grain), np.ceil(low / grain), np.floor(high / grain))
-            point.append(int(count) * grain)
+        views = self.editable.viewLim.get_points().T.tolist()
+        for value, (low, high) in zip(event.within(self.editable).tolist(), views, strict=True):
+            grain = _grain(high - low)
+            count = min(max(round(value / grain), ceil(low / grain)), floor(high / grain))
+            point.append(count * grain)
         return np.array(point[: len(self.run.data.features)])
 
     def _sample_at(self, event: Pointer) -> int | None:
@@ -190,6 +191,13 @@ class RunScene(Scene, Generic[R]):
             row = added if is_exact(values) else added.astype(float)
             values, targets = np.insert(values, place, row, 0), np.insert(targets, place, target)
         self.change(replace(data, values=values, targets=targets, origin=Origin()))
+
+
+@lru_cache(maxsize=8)
+def _grain(span: float) -> Fraction:
+    """The distance between the round numbers on an axis of this length."""
+    grain = Fraction(f"{style.round_up(span / 30):.0e}")
+    return Fraction(1, 2) if grain == Fraction(1, 5) else grain
 
 
 def _as_typed(value: Any) -> str:

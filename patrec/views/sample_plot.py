@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 from patrec.data.sample_set import Samples
 from patrec.views import style
 from patrec.views.geometry import principal_plane, surroundings
+from patrec.views.labels import Labels
 from patrec.views.names import class_name, feature_name
 
 MOST_DRAWN, MOST_NUMBERED = 2000, 20
@@ -76,7 +77,7 @@ class SamplePlot:
             mark(ax.plot([], [], marker=style.marker(i), color=style.colour(i), **look)[0])
             for i in range(len(data.classes))
         ]
-        self.numbers = mark(style.RimmedLabels(ax, shift=(10, 12), align=0))
+        self.numbers = mark(Labels(ax, shift=(10, 12), align=0, rimmed=True))
         self._mark = mark
 
     def put(self, positions: np.ndarray, targets: np.ndarray) -> None:

@@ -35,7 +35,8 @@ class Pointer(NamedTuple):
 
     def within(self, ax: Axes) -> np.ndarray:
         """The position in the data coordinates of `ax`."""
-        return (ax.figure.transFigure - ax.transData).transform((self.x, self.y))
+        pixel = ax.figure.transFigure.transform((self.x, self.y))
+        return ax.transData.inverted().transform(pixel)
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,15 @@
 """The look of every picture. It is set on each artist, so matplotlib's settings stay untouched."""
 
-import re
-from collections.abc import Sequence
-from functools import cache, lru_cache
-from itertools import accumulate
+from functools import cache
 from typing import Any
 
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
-from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import IdentityTransform
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, and three more
 COLOURS = (
@@ -100,73 +93,3 @@ def round_up(value: float) -> float:
     """The least of 1, 2, 5, 10, 20, … (or a tenth of them, and so on) that is at least `value`."""
     power = 10 ** np.floor(np.log10(value)) if value > 0 else 1
     return float(next(m * power for m in (1, 2, 5, 10) if m * power >= value * (1 - 1e-9)))
-
-
-@lru_cache(maxsize=2000)
-def advance(text: str) -> float:
-    """How far this text moves the pen, as a share of the type size."""
-    font = font_manager.FontProperties(family=font_family(), size=100)
-    around, bars = (
-        text_to_path.get_text_width_height_descent(between, font, False)[0]
-        for between in (f"|{text}|", "||")
-    )
-    return (around - bars) / 100
-
-
-@lru_cache(maxsize=2000)
-def _shape(text: str) -> tuple[np.ndarray, np.ndarray]:
-    """The vertices and path codes of a text in type of size 1."""
-    font = font_manager.FontProperties(family=font_family())
-    vertices, codes = text_to_path.get_text_path(font, text)
-    return np.array(vertices) / text_to_path.FONT_SCALE, np.array(codes, Path.code_type)
-
-
-@lru_cache(maxsize=2000)
-def _outline(text: str, size: float, align: float, shift: tuple[float, float]) -> Path:
-    """Numbers change from step to step, so they are put together from the shapes of digits."""
-    pieces = re.split("([0-9₀-₉])", text)
-    pen = accumulate(map(advance, pieces), initial=0.0)
-    shapes, codes = zip(*map(_shape, pieces), strict=True)
-    vertices = np.concatenate(
-        [np.add(one, (x, -0.36)) for one, x in zip(shapes, pen, strict=False)]
-    )
-    vertices[:, 0] -= align * vertices[:, 0].max(initial=0)
-    return Path(size * vertices + shift, np.concatenate(codes) if len(vertices) else None)
-
-
-class Labels(PathCollection):
-    """Many short one-line texts at data positions, drawn far sooner than as Text artists."""
-
-    def __init__(
-        self,
-        ax: Axes,
-        size: float = FONT_SIZE - 1.5,
-        shift: tuple[float, float] = (0, 0),  # in points
-        align: float = 0.5,  # 0 left, 0.5 centre, 1 right
-        **options: Any,
-    ) -> None:
-        usual = {"facecolors": INK, "linewidths": 0, "zorder": 6, "clip_on": False}
-        super().__init__(
-            [], [1], offsets=np.empty((0, 2)), offset_transform=ax.transData, **(usual | options)
-        )
-        self.set_transform(IdentityTransform())
-        self._letters = size, align, shift
-        self.texts: list[str] = []
-        ax.add_collection(self, autolim=False)
-
-    def put(self, positions: Any, texts: Sequence[str]) -> None:
-        self.texts = list(texts)
-        self.set_paths([_outline(text, *self._letters) for text in texts])
-        self.set_offsets(np.reshape(positions, (-1, 2)))
-
-
-class RimmedLabels(Labels):
-    """With a white rim, so that a line through them leaves them legible."""
-
-    def __init__(self, ax: Axes, **options: Any) -> None:
-        super().__init__(ax, edgecolors="white", joinstyle="round", **options)
-
-    def draw(self, renderer: Any) -> None:
-        for rim in (2.6, 0) if self.texts else ():
-            self.set_linewidth(rim)
-            super().draw(renderer)

@@ -36,7 +36,9 @@ def test_level_by_level_gives_the_tree_of_the_plain_rule(random_samples, criteri
     for seed in range(8):
         data = random_samples(seed, 50, 1 + seed % 3, 2 + seed % 4, values, scale, seed % 3 // 2)
         growth = Growth(Columns(data), criterion, [None, 3][seed % 2], False, [1, 1, 0.7][seed % 3])
-        assert growth.tree().nodes == growth.node_by_node().nodes
+        fast, plain = growth.tree(), growth.node_by_node()
+        assert fast.nodes == plain.nodes
+        assert all(np.array_equal(fast.rows(i), plain.rows(i)) for i in range(fast.n_nodes))
 
 
 def test_batches_do_not_change_the_tree(random_samples, monkeypatch):

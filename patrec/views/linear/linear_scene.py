@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from patrec.run import Run
 from patrec.views import style
+from patrec.views.labels import Labels
 from patrec.views.linear.pattern_space import PatternSpace
 from patrec.views.run_scene import RunScene
 from patrec.views.scene import Pointer
@@ -17,8 +18,8 @@ class LinearScene(RunScene[R]):
             self.figure, (0.085, 0.125, 0.435, 0.715), self.run.data, self.moving
         )
         self.editable = self.space.ax if self.space.n <= 2 else None
-        self.headline = self.moving(style.Labels(self.space.ax, style.FONT_SIZE, (0, 11)))
-        self.headline.set_offset_transform(self.space.ax.transAxes)
+        self.headline = self.moving(Labels(self.space.ax, style.FONT_SIZE, (0, 11)))
+        self.headline.set_transform(self.space.ax.transAxes)
         self._turning: Pointer | None = None
 
     def fit(self) -> None:

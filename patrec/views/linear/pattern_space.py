@@ -13,6 +13,7 @@ from patrec.data.sample_set import Samples
 from patrec.linear.discriminant import augmented, misplaced
 from patrec.views import style
 from patrec.views.geometry import boundary, common_part, hull, rectangle
+from patrec.views.labels import Labels
 from patrec.views.names import feature_name
 from patrec.views.sample_plot import MOST_NUMBERED, SamplePlot, drawn_rows, flat, frame_samples
 
@@ -46,7 +47,7 @@ class PatternSpace:
             ax.set(xlim=(-1.6, 1.6), ylim=(-1.7, 1.7))
             ax.set_axis_off()
             self.box = mark(ax.add_collection(LineCollection([], colors=style.GREY, lw=0.8)))
-            self.axis_names = mark(style.Labels(ax, size=style.FONT_SIZE))
+            self.axis_names = mark(Labels(ax, size=style.FONT_SIZE))
         elif self.by_d:
             self.heights = self.positions[:, 0]
             ax.set(ylim=ax.get_xlim(), xlim=(-1.1, 1.1))

@@ -14,6 +14,7 @@ from patrec.data.sample_set import Samples
 from patrec.linear.perceptron import PerceptronRun
 from patrec.views import style
 from patrec.views.geometry import boundary, common_part, rectangle
+from patrec.views.labels import Labels
 from patrec.views.linear import perceptron_working as words
 from patrec.views.linear.linear_scene import LinearScene
 from patrec.views.names import counted, indexed
@@ -44,8 +45,8 @@ class PerceptronScene(LinearScene[PerceptronRun]):
         self.ruled(Ruler(ax, "x", "first weight", 4), Ruler(ax, "y", "second weight", 4))
         self.moving(ax.axhline(0, color=style.FAINT, zorder=0))
         self.moving(ax.axvline(0, color=style.FAINT, zorder=0))
-        self.cut_name = self.moving(style.Labels(ax, style.FONT_SIZE, (0, 11)))
-        self.cut_name.set_offset_transform(ax.transAxes)
+        self.cut_name = self.moving(Labels(ax, style.FONT_SIZE, (0, 11)))
+        self.cut_name.set_transform(ax.transAxes)
         self.solutions = self.moving(PolyCollection([], color=SOLUTIONS))
         ax.add_collection(self.solutions, autolim=False)
         self.wall = self.moving(ax.plot([], [], "--", color=style.ACCENT, lw=1.6)[0])

@@ -12,6 +12,7 @@ from PIL import Image
 
 from patrec.data.sample_set import Samples
 from patrec.views import style
+from patrec.views.labels import Labels
 from patrec.views.names import feature_name
 from patrec.views.potentials.relief import HALF_HEIGHT, HALF_WIDTH, Camera, Painted, relief
 from patrec.views.potentials.terrain import FINE, Heights, elevation
@@ -127,7 +128,7 @@ class Surface:
         self.stems = mark(ax.plot([], [], ":", color=style.INK, lw=1.2, zorder=3)[0])
         self.samples = SamplePlot(ax, data, mark)
         self.compass = mark(ax.plot([], [], color=style.GREY, lw=1.6, zorder=3)[0])
-        self.names = mark(style.Labels(ax, style.FONT_SIZE))
+        self.names = mark(Labels(ax, style.FONT_SIZE))
         self._features = [feature_name(data, j)[:8] for j in range(2)]
 
     def draw(self, land: Land, camera: Camera) -> None:

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from patrec.potentials.result import PotentialRun
 from patrec.views import style
+from patrec.views.labels import Labels
 from patrec.views.names import feature_name
 from patrec.views.potentials import landscape
 from patrec.views.potentials.landscape import Map, Mark, Surface
@@ -69,7 +70,7 @@ class Plane(Panel):
         self.key["shoreline"] = self.map.shore
         bar = figure.add_axes((0.745, 0.735, 0.222, 0.028), xlim=(-1, 1), ylim=(0, 1))
         bar.set_axis_off()
-        self.bar, self.ticks = mark(Painted(bar)), mark(style.Labels(bar))
+        self.bar, self.ticks = mark(Painted(bar)), mark(Labels(bar))
         self.fit(run)
         last = landscape.survey(self.terrain.heights(np.atleast_2d(run.a)), self.top, 0)
         places = self.ground[:MOST_RINGED]

@@ -13,6 +13,7 @@ from patrec.potentials.bases import Hermite, Laguerre, Legendre, Polynomials
 from patrec.potentials.kernels import Cauchy, Gaussian, Radial, Sinc
 from patrec.potentials.result import PotentialRun
 from patrec.views import style
+from patrec.views.labels import Labels
 from patrec.views.names import counted, indexed
 from patrec.views.potentials import working
 from patrec.views.potentials.panels import Chart, Line, Plane
@@ -56,8 +57,8 @@ class PotentialScene(RunScene[PotentialRun]):
         self.panel = panel = kind(self.figure, self.run, self.moving)
         self.editable = panel.ax if n <= 2 else None
         panel.samples.plot.legend(panel.key if len(self.run.data.classes) <= 4 else {})
-        self.headline = self.moving(style.Labels(panel.ax, style.FONT_SIZE + 3.5))
-        self.headline.set_offset_transform(self.figure.transFigure)
+        self.headline = self.moving(Labels(panel.ax, style.FONT_SIZE + 3.5))
+        self.headline.set_transform(self.figure.transFigure)
         self.hint = {
             1: "Drag a sample.",
             2: "Drag the surface to turn it, or a sample on the map.",

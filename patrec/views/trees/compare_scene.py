@@ -11,6 +11,7 @@ from patrec.trees.optimal import measure, optimal_tree
 from patrec.trees.tree_run import TreeRun
 from patrec.views import markup, style
 from patrec.views.code import samples_code
+from patrec.views.labels import Labels
 from patrec.views.run_scene import RunScene
 from patrec.views.scene import Pointer
 from patrec.views.trees import words
@@ -52,7 +53,7 @@ class CompareScene(RunScene[GreedyRun]):
             ax.xaxis.labelpad = 0
             place = (left, 0.11, 0.22, 0.26)
             self.diagrams.append(Diagram(self.figure, place, self.moving))
-            self.measures.append(self.moving(style.Labels(self.diagrams[-1].ax, 13)))
+            self.measures.append(self.moving(Labels(self.diagrams[-1].ax, 13)))
         self.partitions[0].samples.legend()
         self.editable = self.partitions[0].ax
 

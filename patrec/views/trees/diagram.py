@@ -1,8 +1,8 @@
 """A tree as boxes and branches, as large as its panel allows."""
 
 from collections.abc import Callable, Collection, Sequence
-from math import ceil
-from typing import Any
+from math import ceil, copysign
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
@@ -13,17 +13,38 @@ from patrec.trees.rules import Rule
 from patrec.trees.tree import Tree
 from patrec.views import style
 from patrec.views.geometry import rectangle
+from patrec.views.labels import Labels
 from patrec.views.names import has_plain_labels, indexed
 from patrec.views.trees import words
-from patrec.views.trees.layout import LEAF, LETTERS, Layout, Shown, fitted, unfolded, width_of
+from patrec.views.trees.layout import (
+    LEAF,
+    LETTERS,
+    Layout,
+    Place,
+    Shown,
+    fitted,
+    unfolded,
+    width_of,
+)
 
 LINE, LEVEL, LONGEST = 0.17, 0.54, 1.5  # inches, before any zoom; the last is of a name
 ANSWER_AT = 0.6  # the share of the way down a branch at which its word stands
 PADDING = 0.19  # inches by which a node is wider than its text
 MOST_LEAVES = 12
+CORNERS = rectangle(-np.ones(2), np.ones(2))
 WHOLE_ZOOM, FOLDED_ZOOM, AMPLE_ZOOM, SKETCH_ZOOM = 1.05, 1.2, 1.4, 0.28
 
 Lines = dict[int, list[str]]  # the text in each node's box
+
+
+class Plate(NamedTuple):
+    """The box of a node, or the white patch under the word on a branch."""
+
+    centre: Place
+    half: tuple[float, float]  # its width and height, halved
+    face: Any
+    edge: str
+    line_width: float
 
 
 class Diagram:
@@ -31,13 +52,13 @@ class Diagram:
 
     def __init__(self, figure: Figure, place: style.Rectangle, mark: Callable[[Any], Any]) -> None:
         self.ax = ax = figure.add_axes(place)
-        self.size = figure.get_size_inches() * place[2:]
+        self.size: list[float] = (figure.get_size_inches() * place[2:]).tolist()
         ax.set(xlim=(0, self.size[0]), ylim=(0, self.size[1]))
         ax.set_axis_off()
         self.branches = mark(ax.add_collection(LineCollection([], zorder=1, clip_on=False)))
         self.boxes = mark(ax.add_collection(PolyCollection([], zorder=2, clip_on=False)))
-        self.labels = mark(style.Labels(ax, LETTERS))
-        self.notes = mark(style.Labels(ax, LETTERS, facecolors="#444444"))
+        self.labels = mark(Labels(ax, LETTERS))
+        self.notes = mark(Labels(ax, LETTERS, colour="#444444"))
         self._questions: dict[Rule, str] = {}
 
     def draw(
@@ -57,10 +78,9 @@ class Diagram:
         """Only dots and branches, with room for this many levels."""
         shown = unfolded(tree, tree.tests, 0, 2 * MOST_LEAVES, levels := min(levels, 10) or 1)
         widths = dict.fromkeys(shown, 0.5)
-        self._start(Layout(tree, shown, widths, LEVEL, self.size, levels, SKETCH_ZOOM))
+        self._start(Layout(shown, widths, LEVEL, self.size, levels, SKETCH_ZOOM))
         for node, place in self.layout.places.items():
-            corners = rectangle(place - 0.19, place + 0.19)
-            self._boxes.append((corners, *self._colours(tree, node, 1), 1.2))
+            self._boxes.append(Plate(place, (0.19, 0.19), *self._colours(tree, node, 1), 1.2))
         self._finish()
 
     def _folded(self, tree: Tree, known: Collection[int], focus: int) -> tuple[Layout, Lines]:
@@ -117,31 +137,31 @@ class Diagram:
                 drop = max(drop, LEVEL + 2.2 * LINE)
                 for child, answer in _answers(tree, node, children).items():
                     widths[child] = max(widths[child], (width_of(answer) + 0.05) / ANSWER_AT)
-        return Layout(tree, shown, widths, drop, self.size)
+        return Layout(shown, widths, drop, self.size)
 
     def _start(self, chosen: Layout, lit: Sequence[int] = ()) -> None:
         self.layout = chosen
-        self._boxes: list[tuple[np.ndarray, Any, str, float]] = []
-        self._labels: list[tuple[Any, str]] = []
-        self._notes: list[tuple[Any, str]] = []
+        self._boxes: list[Plate] = []
+        self._labels: list[tuple[Place, str]] = []
+        self._notes: list[tuple[Place, str]] = []
         pairs = [(node, child) for node, children in chosen.shown.items() for child in children]
         on_the_way = [node in lit and child in lit for node, child in pairs]
-        self.branches.set_segments(
-            [[chosen.places[n] * chosen.zoom for n in pair] for pair in pairs]
-        )
+        segments = [(chosen.places[node], chosen.places[child]) for node, child in pairs]
+        self.branches.set_segments(np.multiply(segments, chosen.zoom))
         self.branches.set_color([style.ACCENT if on else style.GREY for on in on_the_way])
         self.branches.set_linewidth([4 if on else 1.6 for on in on_the_way] or 1)
 
     def _finish(self) -> None:
         zoom = self.layout.zoom
-        corners, faces, edges, widths = zip(*self._boxes, strict=True)
-        self.boxes.set_verts(np.multiply(corners, zoom))
+        centres, halves, faces, edges, widths = zip(*self._boxes, strict=True)
+        corners = np.array(centres)[:, None] + np.array(halves)[:, None] * CORNERS
+        self.boxes.set_verts(zoom * corners)
         self.boxes.set_facecolor(faces)
         self.boxes.set_edgecolor(edges)
         self.boxes.set_linewidth(widths)
         for artist, texts in ((self.labels, self._labels), (self.notes, self._notes)):
-            artist.put([place * zoom for place, _ in texts], [text for _, text in texts])
-            artist.set_sizes([zoom**2])
+            artist.put(np.multiply([place for place, _ in texts], zoom), [t for _, t in texts])
+            artist.zoom = zoom
 
     def _colours(self, tree: Tree, node: int, strength: float) -> tuple[Any, str]:
         """Of a box's face and edge."""
@@ -151,25 +171,23 @@ class Diagram:
 
     def _node(self, tree: Tree, node: int, lines: list[str], lit: bool) -> None:
         places, name = self.layout.places, words.node_name(tree, node)
-        place, (face, edge) = places[node], self._colours(tree, node, 0.3)
-        half = np.array([max(map(width_of, lines)) / 2 + 0.06, LINE * len(lines) / 2 + 0.04])
+        (x, y), (face, edge) = places[node], self._colours(tree, node, 0.3)
+        half = max(map(width_of, lines)) / 2 + 0.06, LINE * len(lines) / 2 + 0.04
         look = (style.ACCENT, 3.5) if lit else (edge, 1.4)
-        self._boxes.append((rectangle(place - half, place + half), face, *look))
+        self._boxes.append(Plate((x, y), half, face, *look))
         for i, line in enumerate(lines):
-            self._labels.append((place + np.array([0, LINE * ((len(lines) - 1) / 2 - i)]), line))
-        shift = np.array([0, half[1] + 0.11])
+            self._labels.append(((x, y + LINE * ((len(lines) - 1) / 2 - i)), line))
+        aside, above = 0.0, half[1] + 0.11
         if not self.layout.shown[node]:
-            shift = -shift
+            above = -above
         elif node != self.layout.top:  # to the side on which no branch comes in
-            shift[0] = np.copysign(
-                width_of(name) / 2 + 0.08, (place - places[tree.parents[node]])[0]
-            )
+            aside = copysign(width_of(name) / 2 + 0.08, x - places[tree.parents[node]][0])
         if node and node == self.layout.top:
             name += f", under {tree.levels[node]:,} more"
-            shift[0] = np.clip(self.size[0] / self.layout.zoom / 2 - place[0], -0.4, 0.4)
+            aside = min(max(self.layout.width / 2 - x, -0.4), 0.4)
         if 0 < (drawn := len(self.layout.shown[node])) < len(tree.children[node]):
             name += f" ({drawn} of {len(tree.children[node]):,} branches)"
-        self._notes.append((place + shift, name))
+        self._notes.append(((x + aside, y + above), name))
 
     def _label_branches(self, tree: Tree, node: int) -> None:
         """Words on the branches: of every many-way test, and of the top one."""
@@ -179,9 +197,10 @@ class Diagram:
             return
         share = ANSWER_AT if many else 0.48
         for child, text in _answers(tree, node, children).items():
-            place = (1 - share) * places[node] + share * places[child]
-            half = np.array([width_of(text) / 2 + 0.02, 0.08])
-            self._boxes.insert(0, (rectangle(place - half, place + half), "white", "white", 0))
+            (x0, y0), (x1, y1) = places[node], places[child]
+            place = x0 + share * (x1 - x0), y0 + share * (y1 - y0)
+            half = width_of(text) / 2 + 0.02, 0.08
+            self._boxes.insert(0, Plate(place, half, "white", "white", 0))
             self._notes.append((place, text))
 
 

@@ -1,24 +1,24 @@
 """How wide a text is, which nodes of a large tree are drawn, and where they stand."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import lru_cache
-
-import numpy as np
+from functools import cached_property, lru_cache
+from operator import sub
 
 from patrec.trees.tree import Tree
-from patrec.views import style
+from patrec.views.labels import advance
 
 LETTERS = 10.5  # points, before any zoom
 LEAF, WIDEST_LEVEL, MARGIN = 0.36, 1.7, 0.38  # inches; the first and last before any zoom
 MOST_ZOOM, MOST_STRETCH = 2.0, 2.5
 
-Shown = dict[int, Sequence[int]]  # the nodes to draw, each with its drawn children
+Shown = dict[int, Sequence[int]]  # the nodes to draw, each with its drawn children; parents first
+Place = tuple[float, float]
 
 
 @lru_cache(maxsize=2000)
 def width_of(text: str, size: float = LETTERS) -> float:
     """In inches, for letters of this many points."""
-    return size / 72 * sum(map(style.advance, text))
+    return size / 72 * sum(map(advance, text))
 
 
 def fitted(text: str, room: float, size: float = LETTERS) -> str:
@@ -57,26 +57,26 @@ def unfolded(tree: Tree, known: Collection[int], focus: int, leaves: int, levels
     return shown
 
 
-def packed(shown: Shown, widths: Mapping[int, float], node: int) -> tuple[dict[int, float], list]:
-    """A subtree's nodes as close as their widths allow, with its root at 0.
+def packed(
+    shown: Shown, widths: Mapping[int, float], node: int, offsets: dict[int, float]
+) -> tuple[list[float], list[float]]:
+    """The left and right edge of each level of a subtree, as narrow as it can be, about its root.
 
-    The result is their places, and the left and right edge of each level.
+    `offsets` receives how far each node stands to the right of its parent.
     """
-    own = [-widths[node] / 2, widths[node] / 2]
+    half = widths[node] / 2
     if not shown[node]:
-        return {node: 0}, [own, [-LEAF / 2, LEAF / 2]]  # a leaf's name stands under it
-    x: dict[int, float] = {}
-    edges: list = []
+        return [-half, -LEAF / 2], [half, LEAF / 2]  # a leaf's name stands under it
+    lefts, rights = list[float](), list[float]()
     for child in shown[node]:
-        places, new = packed(shown, widths, child)
-        shift = max((old[1] - left for old, (left, _) in zip(edges, new, strict=False)), default=0)
-        x |= {n: place + shift for n, place in places.items()}
-        edges += [[left + shift, 0] for left, _ in new[len(edges) :]]
-        for old, (_, right) in zip(edges, new, strict=False):
-            old[1] = right + shift
-    middle = x[shown[node][-1]] / 2
-    below = [[left - middle, right - middle] for left, right in edges]
-    return {node: 0} | {n: place - middle for n, place in x.items()}, [own, *below]
+        left, right = packed(shown, widths, child, offsets)
+        offsets[child] = shift = max(map(sub, rights, left), default=0.0)
+        lefts += [edge + shift for edge in left[len(lefts) :]]
+        rights[: len(right)] = [edge + shift for edge in right]
+    middle = shift / 2
+    for child in shown[node]:
+        offsets[child] -= middle
+    return [-half] + [x - middle for x in lefts], [half] + [x - middle for x in rights]
 
 
 class Layout:
@@ -88,25 +88,31 @@ class Layout:
 
     def __init__(
         self,
-        tree: Tree,
         shown: Shown,
         widths: Mapping[int, float],
         drop: float,
-        size: np.ndarray,
+        size: Sequence[float],
         levels: int = 1,
         most_zoom: float = MOST_ZOOM,
     ) -> None:
-        self.shown, self.top = shown, next(iter(shown))
-        x, edges = packed(shown, widths, self.top)
-        level = {node: tree.levels[node] - tree.levels[self.top] for node in x}
-        levels, natural = max(levels, *level.values()), max(map(max, edges)) - min(map(min, edges))
-        across, down = size[0] / natural, size[1] / (levels * drop + 2 * MARGIN)
+        self.shown, self.top, self.widths = shown, next(iter(shown)), widths
+        self._offsets: dict[int, float] = {}
+        lefts, rights = packed(shown, widths, self.top, self._offsets)
+        self.levels, self._natural = max(levels, len(lefts) - 2), max(rights) - min(lefts)
+        across, down = size[0] / self._natural, size[1] / (self.levels * drop + 2 * MARGIN)
         self.zoom, self.is_wide = min(across, down, most_zoom), across < down
-        width, height = size / self.zoom
+        self.width, self.height = size[0] / self.zoom, size[1] / self.zoom
+
+    @cached_property
+    def places(self) -> dict[int, Place]:
+        """The nodes are spread out to fill the panel."""
+        drop = min((self.height - 2 * MARGIN) / self.levels, WIDEST_LEVEL / self.zoom)
+        x, y = {self.top: 0.0}, {self.top: self.height - MARGIN}
+        for node, children in self.shown.items():
+            for child in children:
+                x[child], y[child] = x[node] + self._offsets[child], y[node] - drop
         span = max(max(x.values()) - min(x.values()), LEAF)
-        stretch = min(1 + (width - natural) / span, MOST_STRETCH)
-        ends = [stretch * x[n] + side * widths[n] / 2 for n in x for side in (-1, 1)]
-        root = (width - min(ends) - max(ends)) / 2
-        drop = min((height - 2 * MARGIN) / levels, WIDEST_LEVEL / self.zoom)
-        places = [(root + stretch * x[n], height - MARGIN - drop * level[n]) for n in x]
-        self.places = dict(zip(x, np.array(places), strict=True))
+        stretch = min(1 + (self.width - self._natural) / span, MOST_STRETCH)
+        ends = [stretch * x[n] + side * self.widths[n] / 2 for n in x for side in (-1, 1)]
+        root = (self.width - min(ends) - max(ends)) / 2
+        return {node: (root + stretch * x[node], y[node]) for node in x}

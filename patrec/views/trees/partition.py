@@ -13,6 +13,7 @@ from patrec.trees.rules import Category
 from patrec.trees.splits import Columns
 from patrec.trees.tree import Tree
 from patrec.views import style
+from patrec.views.labels import Labels
 from patrec.views.names import feature_name
 from patrec.views.sample_plot import SamplePlot, drawn_rows, flat, frame
 from patrec.views.trees import words
@@ -21,6 +22,7 @@ from patrec.views.trees.layout import ancestry, fitted, width_of
 from patrec.views.trees.regions import Box, Patch, regions
 
 MOST_TESTS = 150  # that are drawn, besides those on the way to the node in focus
+CROWD = 60  # samples
 LETTERS = 13  # points, of the regions' names
 
 
@@ -48,11 +50,12 @@ class Partition:
         if len(axes) == 1:
             ax.set_yticks([])
         fills = PathCollection([], edgecolors="#555555", linewidths=1.1, zorder=1)
-        lit = PathCollection([], facecolors="none", edgecolors=style.ACCENT, linewidths=4, zorder=3)
+        lit = PathCollection([], facecolors="none", edgecolors=style.ACCENT, linewidths=4)
+        lit.set_zorder(3 if len(data) <= CROWD else 5.5)  # or the samples would hide it
         self.fills, self.lit = (mark(ax.add_collection(one, False)) for one in (fills, lit))
         self.elsewhere = mark(ax.plot([], [], ".", color=style.GREY, ms=4, zorder=2)[0])
         self.samples = SamplePlot(ax, data, mark)
-        self.names = mark(style.Labels(ax, LETTERS, facecolors="#333333"))
+        self.names = mark(Labels(ax, LETTERS, colour="#333333"))
 
     def positions(self, data: Samples) -> np.ndarray:
         """Where the samples are drawn. Those in one category are spread a little."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,9 +36,7 @@ class Box(NamedTuple):
 
     @property
     def outline(self) -> Path:
-        x0, x1, y0, y1 = self
-        corners = np.array([x0, y0, x1, y0, x1, y1, x0, y1, x0, y0]).reshape(5, 2)
-        return Path(corners, Path.unit_rectangle().codes)
+        return _rectangle(*self)
 
     def corners(self, size: np.ndarray) -> Iterator[np.ndarray]:
         """The centre of a box of this size, pushed into each corner in turn, if it fits."""
@@ -46,6 +44,11 @@ class Box(NamedTuple):
             for up, across in CORNERS:
                 x, y = self.left if across > 0 else self.right, self.bottom if up > 0 else self.top
                 yield (x, y) + size / 2 * (across, up)
+
+
+@lru_cache(maxsize=1000)  # a step or a drag leaves most regions as they were
+def _rectangle(x0: float, x1: float, y0: float, y1: float) -> Path:
+    return Path([(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)], closed=True)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from patrec.trees.greedy import Step
 from patrec.trees.impurity import TIE
 from patrec.trees.rules import Threshold
 from patrec.views import style
+from patrec.views.labels import Labels
 from patrec.views.names import feature_name
 from patrec.views.trees import words
 from patrec.views.trees.layout import fitted, width_of
@@ -31,12 +32,13 @@ class ScoreChart:
         self.width = figure.get_figwidth() * place[2]
         ax = style.add_axes(figure, place)
         ax.set(xlim=(0, self.width), ylim=(-0.08, 1.2), xticks=[], yticks=[0])
-        self.stems = mark(ax.add_collection(LineCollection([], linewidths=2), False))
+        stems_and_walls = LineCollection([], linewidths=2, colors=[style.GREY, style.FAINT])
+        self.stems = mark(ax.add_collection(stems_and_walls, False))
         self.dots = mark(ax.plot([], [], "o", color=style.INK)[0])
         look: Any = {"color": style.ACCENT, "mec": style.INK, "ms": 11, "mew": 1.2}
         self.tied = mark(ax.plot([], [], "o", **look, mfc="white")[0])
         self.chosen = mark(ax.plot([], [], "o", **look)[0])
-        self.labels = mark(style.Labels(ax, LETTERS))
+        self.labels = mark(Labels(ax, LETTERS))
 
     def show(self, visible: bool) -> None:
         for artist in (self.stems, self.dots, self.tied, self.chosen, self.labels):
@@ -66,14 +68,21 @@ class ScoreChart:
                     labels[x[best[0]], -0.33] = _threshold(group.rules[int(best[0])])
             tied += list(points[best])
         shown = np.concatenate(dots)
-        stems = [[(x, 0), (x, y)] for x, y in shown] if len(shown) <= MOST_STEMS else []
-        self.stems.set_segments(stems + [[(x, -0.08), (x, 1.2)] for x in walls[1:-1]])
-        self.stems.set_color([style.GREY] * len(stems) + [style.FAINT] * (len(groups) - 1))
+        x, heights = (shown if len(shown) <= MOST_STEMS else shown[:0]).T
+        self.stems.set_segments([_uprights(x, 0, heights), _uprights(walls[1:-1], -0.08, 1.2)])
         self.dots.set_data(*shown.T)
         self.dots.set_markersize(5.5 if len(shown) <= 30 else 2.5)
         self.tied.set_data(*np.transpose(tied))
+        self.tied.set_visible(len(tied) > 1)
         self.chosen.set_data(*tied[0][:, None])
         self.labels.put(list(labels), list(labels.values()))
+
+
+def _uprights(x: np.ndarray, low: float, high: Any) -> np.ndarray:
+    """One line, with a gap after each upright stroke."""
+    points = np.full((len(x), 3, 2), np.nan)
+    points[:, :2, 0], points[:, 0, 1], points[:, 1, 1] = x[:, None], low, high
+    return points.reshape(-1, 2)
 
 
 def _threshold(rule: Any) -> str:

@@ -12,6 +12,7 @@ from patrec.trees.rules import Threshold
 from patrec.trees.tree_run import TreeRun
 from patrec.views import markup, style
 from patrec.views.code import samples_code
+from patrec.views.labels import Labels
 from patrec.views.sample_plot import SamplePlot, flat, frame_samples
 from patrec.views.scene import Control, Scene
 from patrec.views.trees import words
@@ -79,7 +80,7 @@ class TableScene(Scene):
         self.ax = ax = style.add_axes(self.figure, (0.08, 0.14, 0.35, 0.76))
         self.samples = SamplePlot(ax, self.data)
         self.samples.put(frame_samples(ax, self.data), self.data.targets)
-        self.samples.numbers.set_sizes([1.3])
+        self.samples.numbers.zoom = 1.14
         low, high = (end(flat(self.data.points), axis=0) for end in (np.min, np.max))
         margin = np.where(high > low, (high - low) / 5, 1)
         xlim, ylim = np.transpose([low - margin, high + margin])
@@ -95,7 +96,7 @@ class TableScene(Scene):
             self.moving(sheet.add_patch(Rectangle((0, 0), 1, 0.94, color=colour, lw=0)))
             for colour in ("#fbdf9d", style.FAINT, style.FAINT)
         ]
-        self.cells = self.moving(style.Labels(sheet, LETTERS, align=0))
+        self.cells = self.moving(Labels(sheet, LETTERS, align=0))
 
     def draw(self, k: int, part: float = 1) -> None:
         S, first = self.sets[k - 1], max(0, k - ROWS)

@@ -99,7 +99,7 @@ def test_settings_follow_their_controls():
     explorer.controls["C"].value = "１/２"
     explorer.controls["b(1)"].value = "(1 1 1 2 1)T"
     assert explorer.run.step(1).w.tolist() == [F(11, 16), F(-3, 2), 0]
-    assert explorer.player.show["code"].endswith("C=0.5, b1=[1, 1, 1, 2, 1])")
+    assert explorer.scene.code().endswith("C=0.5, b1=[1, 1, 1, 2, 1])")
 
     explorer = patrec.explore(patrec.perceptron(examples.SQUARE))
     explorer.controls["order"].value = "4 3 2 1"
@@ -162,10 +162,10 @@ def test_a_long_run_is_cut_short_only_during_a_drag():
     pointer(explorer, "down", (150, 0))
     pointer(explorer, "move", (160, 0))
     assert explorer.run.stop == "step limit"
-    assert "max_steps=300" in explorer.player.show["code"]
+    assert "max_steps=300" in explorer.scene.code()
     pointer(explorer, "up", (160, 0))
     assert explorer.run.stop == "solved"
-    assert "max_steps" not in explorer.player.show["code"]
+    assert "max_steps" not in explorer.scene.code()
 
 
 def test_a_drag_turns_three_dimensions():

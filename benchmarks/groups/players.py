@@ -22,14 +22,15 @@ def noisy(N, noise=1):
 """
 # The usual way: a callback that draws the figure anew, shown by matplotlib's inline backend
 INTERACT = """
-@ipywidgets.interact(k=ipywidgets.IntSlider(1, 1, len(run.steps)))
+@ipywidgets.interact(k=ipywidgets.IntSlider(1, 1, explorer.scene.length))
 def redraw(k):
-    display(patrec.picture(run, k).figure)
+    display(patrec.picture(run, k, **options).figure)
 """
 PLACES = """
 scene = explorer.scene
-to_share = (scene.editable.transData - scene.figure.transFigure).transform
-print("sample at", *to_share(flat(run.data.points)[0]))
+ax = getattr(scene, "editable", None) or scene.view.partitions[0].ax
+to_share = (ax.transData - scene.figure.transFigure).transform
+print("sample at", *to_share(flat(run.data.points)[0]), scene.length)
 """
 RUNS = {
     ("Ho-Kashyap", "5 samples"): "patrec.ho_kashyap(examples.NEVER_STOPS)",
@@ -39,7 +40,9 @@ RUNS = {
     ("potential", "50 samples"): "patrec.potential(noisy(50), patrec.Gaussian(4))",
     ("tree", "40 samples"): "patrec.grow_tree(noisy(40, noise=3))",
     ("tree", "400 samples"): "patrec.grow_tree(noisy(400))",
+    ("tree probe", "400 samples"): "patrec.grow_tree(noisy(400))",
 }
+OPTIONS = {"tree probe": {"point": [0, 0]}}
 IN_KERNEL = """code => jupyterapp.shell.currentWidget.sessionContext.session.kernel
     .requestExecute({code}).done.then(() => null)"""
 ON_THE_SURFACE = 0.3, 0.5
@@ -71,12 +74,12 @@ def timed(
     picture: str,
     event: str,
     act: Callable[[int], object],
-    prepare: Callable[[], None] = lambda: None,
+    prepare: Callable[[int], None] = lambda _: None,
 ) -> float:
     """The median over the actions that changed the picture, at the pace of a person."""
     laps = []
     for i in range(REPEATS):
-        prepare()
+        prepare(i)
         page.evaluate(AFTER_A_FRAME, 500 + FRAME * (PHASE_STRIDE * i % REPEATS) / REPEATS)
         page.evaluate(STOPWATCH, [picture, event])
         act(i)
@@ -84,15 +87,21 @@ def timed(
     return median(lap for lap in laps if lap is not None) / 1000
 
 
-def key_presses(page: Page, picture: str) -> float:
-    return timed(page, picture, "keydown", lambda _: page.keyboard.press("ArrowRight"))
+def key_presses(page: Page, picture: str, length: int = REPEATS + 1) -> float:
+    """A run of few steps is gone through several times."""
+
+    def rewind(i: int) -> None:
+        if i and i % (length - 1) == 0:
+            page.keyboard.press("Home")
+
+    return timed(page, picture, "keydown", lambda _: page.keyboard.press("ArrowRight"), rewind)
 
 
 def jumps(page: Page) -> float:
     """Each is to a step that the browser does not hold: its cache is emptied before."""
     box = page.locator(".patrec-player input").bounding_box()
 
-    def forget() -> None:
+    def forget(_: int) -> None:
         page.keyboard.press("Home")
         page.evaluate("document.activeElement.blur()")
         page.wait_for_timeout(300)
@@ -117,20 +126,21 @@ def drags(page: Page, x: float, y: float) -> float:
 
 
 def measure(lab: Lab, method: str, size: str, code: str) -> Iterator[Row]:
-    cells = [SET_UP, f"run = {code}\nexplorer = patrec.explore(run)\nexplorer", INTERACT, PLACES]
-    page = lab.open(cells, WINDOW)
+    subject = f"run, options = {code}, {OPTIONS.get(method, {})}"
+    player = "explorer = patrec.explore(run, **options)\nexplorer"
+    page = lab.open([SET_UP + subject, player, INTERACT, PLACES], WINDOW)
+    x, y, length = page.get_by_text(re.compile("^sample at")).last.inner_text().split()[2:]
     page.locator(REDRAWN).wait_for()
     page.locator(".widget-interact .noUi-handle").focus()
-    baseline = key_presses(page, REDRAWN)
+    baseline = key_presses(page, REDRAWN, int(length))
 
     def row(action: str, seconds: float, target: float = 4) -> Row:
         return Row(f"{method} player: {action}", size, "interact", seconds, baseline, target)
 
     page.locator(".patrec-player[data-step]").focus()
-    yield row("step", key_presses(page, PICTURE), 10)
+    yield row("step", key_presses(page, PICTURE, int(length)), 10)
     yield row("jump", jumps(page))
-    printed = page.get_by_text(re.compile("^sample at")).last.inner_text()
-    yield row("drag", drags(page, *map(float, printed.split()[2:])))
+    yield row("drag", drags(page, float(x), float(y)))
     if method == "potential":
         yield row("turn", drags(page, *ON_THE_SURFACE))
         page.locator(".patrec-controls .noUi-handle").first.focus()

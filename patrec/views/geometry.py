@@ -1,11 +1,20 @@
 """The little geometry that pictures need."""
 
+from typing import Any
+
 import numpy as np
 
 
 def rectangle(low: np.ndarray, high: np.ndarray) -> np.ndarray:
     """The corners of a rectangle, in order."""
     return np.array([low, (high[0], low[1]), high, (low[0], high[1])], dtype=float)
+
+
+def strokes(segments: Any) -> np.ndarray:
+    """Pairs of points as one line with gaps, which is drawn sooner than many lines."""
+    points = np.full((len(segments), 3, 2), np.nan)
+    points[:, :2] = np.reshape(segments, (-1, 2, 2))
+    return points.reshape(-1, 2)
 
 
 def clipped(polygon: np.ndarray, w: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from patrec.data.sample_set import Samples
 from patrec.trees.rules import Rule
 from patrec.trees.tree import Tree
 from patrec.views import style
-from patrec.views.geometry import rectangle
+from patrec.views.geometry import rectangle, strokes
 from patrec.views.labels import Labels
 from patrec.views.names import has_plain_labels, indexed
 from patrec.views.trees import words
@@ -55,7 +55,9 @@ class Diagram:
         self.size: list[float] = (figure.get_size_inches() * place[2:]).tolist()
         ax.set(xlim=(0, self.size[0]), ylim=(0, self.size[1]))
         ax.set_axis_off()
-        self.branches = mark(ax.add_collection(LineCollection([], zorder=1, clip_on=False)))
+        plain_and_lit: Any = {"colors": [style.GREY, style.ACCENT], "linewidths": [1.6, 4]}
+        branches = LineCollection([], zorder=1, clip_on=False, snap=False, **plain_and_lit)
+        self.branches = mark(ax.add_collection(branches))
         self.boxes = mark(ax.add_collection(PolyCollection([], zorder=2, clip_on=False)))
         self.labels = mark(Labels(ax, LETTERS))
         self.notes = mark(Labels(ax, LETTERS, colour="#444444"))
@@ -144,12 +146,12 @@ class Diagram:
         self._boxes: list[Plate] = []
         self._labels: list[tuple[Place, str]] = []
         self._notes: list[tuple[Place, str]] = []
-        pairs = [(node, child) for node, children in chosen.shown.items() for child in children]
-        on_the_way = [node in lit and child in lit for node, child in pairs]
-        segments = [(chosen.places[node], chosen.places[child]) for node, child in pairs]
-        self.branches.set_segments(np.multiply(segments, chosen.zoom))
-        self.branches.set_color([style.ACCENT if on else style.GREY for on in on_the_way])
-        self.branches.set_linewidth([4 if on else 1.6 for on in on_the_way] or 1)
+        plain, on_the_way = list[Any](), list[Any]()
+        for node, children in chosen.shown.items():
+            for child in children:
+                ends = chosen.places[node], chosen.places[child]
+                (on_the_way if node in lit and child in lit else plain).append(ends)
+        self.branches.set_segments([chosen.zoom * strokes(one) for one in (plain, on_the_way)])
 
     def _finish(self) -> None:
         zoom = self.layout.zoom

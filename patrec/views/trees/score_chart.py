@@ -13,6 +13,7 @@ from patrec.trees.greedy import Step
 from patrec.trees.impurity import TIE
 from patrec.trees.rules import Threshold
 from patrec.views import style
+from patrec.views.geometry import strokes
 from patrec.views.labels import Labels
 from patrec.views.names import feature_name
 from patrec.views.trees import words
@@ -68,21 +69,16 @@ class ScoreChart:
                     labels[x[best[0]], -0.33] = _threshold(group.rules[int(best[0])])
             tied += list(points[best])
         shown = np.concatenate(dots)
-        x, heights = (shown if len(shown) <= MOST_STEMS else shown[:0]).T
-        self.stems.set_segments([_uprights(x, 0, heights), _uprights(walls[1:-1], -0.08, 1.2)])
+        stems = [(x, 0, x, y) for x, y in shown.tolist()] if len(shown) <= MOST_STEMS else []
+        self.stems.set_segments(
+            [strokes(stems), strokes([(x, -0.08, x, 1.2) for x in walls[1:-1]])]
+        )
         self.dots.set_data(*shown.T)
         self.dots.set_markersize(5.5 if len(shown) <= 30 else 2.5)
         self.tied.set_data(*np.transpose(tied))
         self.tied.set_visible(len(tied) > 1)
         self.chosen.set_data(*tied[0][:, None])
         self.labels.put(list(labels), list(labels.values()))
-
-
-def _uprights(x: np.ndarray, low: float, high: Any) -> np.ndarray:
-    """One line, with a gap after each upright stroke."""
-    points = np.full((len(x), 3, 2), np.nan)
-    points[:, :2, 0], points[:, 0, 1], points[:, 1, 1] = x[:, None], low, high
-    return points.reshape(-1, 2)
 
 
 def _threshold(rule: Any) -> str:

@@ -181,7 +181,8 @@ def test_the_probe_lights_its_path_in_either_slab():
         scene.render(scene.step)
         assert f"**{leaf}** decides" in scene.caption(scene.step)
         assert [star.get_visible() for star in scene.stars] == [panel == 0, panel == 1]
-        assert list(scene.view.diagram.branches.get_linewidths()).count(4) == 2
+        _plain, lit = scene.view.diagram.branches.get_paths()
+        assert np.isfinite(lit.vertices).all(axis=1).sum() == 4  # the ends of two branches
 
 
 def test_building_and_undoing():

@@ -40,6 +40,8 @@ RUNS = {
     ("potential", "50 samples"): "patrec.potential(noisy(50), patrec.Gaussian(4))",
     ("tree", "40 samples"): "patrec.grow_tree(noisy(40, noise=3))",
     ("tree", "400 samples"): "patrec.grow_tree(noisy(400))",
+    ("tree", "2,000 samples"): "patrec.grow_tree(noisy(2000))",
+    ("optimal tree", "25 samples"): "patrec.optimal_tree(noisy(25, noise=2))",
     ("tree probe", "400 samples"): "patrec.grow_tree(noisy(400))",
 }
 OPTIONS = {"tree probe": {"point": [0, 0]}}

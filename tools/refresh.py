@@ -52,8 +52,10 @@ def decoded(png: str) -> Image.Image:
 def in_256_colours(png: str) -> str:
     """A shaded picture at a third of its size, dithered so that it shows no bands."""
     image, file = decoded(png), BytesIO()
-    palette = image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2)
-    image.quantize(palette=palette).save(file, "png")
+    reduced = image.quantize(palette=image.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2))
+    paper = image.convert("L").point(lambda shade: 255 * (shade == 255))
+    reduced.paste(reduced.palette.getcolor((255, 255, 255), reduced), mask=paper)  # stays white
+    reduced.save(file, "png")
     return min(png, base64.b64encode(file.getvalue()).decode(), key=len)
 
 

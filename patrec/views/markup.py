@@ -6,6 +6,8 @@ from functools import cache
 from typing import Any
 
 INSIDE = r"(?<=\d)\.(?=\d)|(?<=[A-Za-z\d])_(?=[A-Za-z\d])"  # harmless within a number or a word
+PUNCTUATED = re.compile(r"(<math(?:(?!</math>).)*</math>)</span>([.,:;])")  # a formula's end
+UNBROKEN = r'<span style="white-space: nowrap">\1\2</span></span>'
 
 
 def text(value: Any) -> str:
@@ -30,7 +32,7 @@ def paragraphs(*parts: str) -> str:
 
 def to_html(markdown: str) -> str:
     """HTML with MathML, which needs no script. HTML in the Markdown stays text."""
-    return _renderer().render(markdown)
+    return PUNCTUATED.sub(UNBROKEN, _renderer().render(markdown))
 
 
 @cache

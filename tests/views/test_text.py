@@ -94,3 +94,10 @@ def test_the_line_of_code_gives_the_same_run(run):
     exec(code_line(run), names)
     assert patrec.working(names["run"]) == patrec.working(run)
     assert (names["run"].w == run.w).all()
+
+
+def test_a_formula_keeps_its_punctuation_on_its_line():
+    page = markup.to_html("If $a$ and $b$: then $c$ too")
+    [kept] = re.findall(r'<span style="white-space: nowrap">(.*?)</span>', page)
+    assert kept == "<math><mi>b</mi></math>:"
+    assert page.count("<span") == page.count("</span>")

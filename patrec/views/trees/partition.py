@@ -22,7 +22,7 @@ from patrec.views.trees.layout import ancestry, fitted, width_of
 from patrec.views.trees.regions import Box, Patch, regions
 
 MOST_TESTS = 150  # that are drawn, besides those on the way to the node in focus
-CROWD = 60  # samples
+CROWD = 200  # samples; among fewer, an outline on top would hide those that it marks
 LETTERS = 13  # points, of the regions' names
 
 

@@ -183,6 +183,7 @@ def test_the_probe_lights_its_path_in_either_slab():
         assert [star.get_visible() for star in scene.stars] == [panel == 0, panel == 1]
         _plain, lit = scene.view.diagram.branches.get_paths()
         assert np.isfinite(lit.vertices).all(axis=1).sum() == 4  # the ends of two branches
+        assert list(scene.view.diagram.branches.get_linewidths()) == [1.6, 4]
 
 
 def test_building_and_undoing():

@@ -13,7 +13,7 @@ from patrec.data.numbers import components
 from patrec.data.sample_set import Samples
 from patrec.linear.perceptron import PerceptronRun
 from patrec.views import style
-from patrec.views.geometry import boundary, common_part, rectangle
+from patrec.views.geometry import boundary, common_part, rectangle, strokes
 from patrec.views.labels import Labels
 from patrec.views.linear import perceptron_working as words
 from patrec.views.linear.linear_scene import LinearScene
@@ -90,8 +90,8 @@ class PerceptronScene(LinearScene[PerceptronRun]):
         for i, (path, tip) in enumerate(zip(self.paths, self.tips, strict=True)):
             path.set_data(*corners[:, i].T)
             tip.set_data(*after[i : i + 1].T)
-        moves = np.stack([before, after, np.full_like(after, np.nan)], axis=1)
-        self.latest.set_data(*moves[(before != after).any(axis=1)].reshape(-1, 2).T)
+        moves = np.stack([before, after], axis=1)[(before != after).any(axis=1)]
+        self.latest.set_data(*strokes(moves).T)
         self._draw_cut(step.w_next, rows)
         endings = {"solved": "Solved", "cycle": "A cycle: it will never end"}
         wrong = f"w({k + 1})" if self.two_classes else f"after step {k}"

@@ -12,6 +12,7 @@ from PIL import Image
 
 from patrec.data.sample_set import Samples
 from patrec.views import style
+from patrec.views.geometry import strokes
 from patrec.views.labels import Labels
 from patrec.views.names import feature_name
 from patrec.views.potentials.relief import HALF_HEIGHT, HALF_WIDTH, Camera, Painted, relief
@@ -155,6 +156,6 @@ class Surface:
         z = land.height_at(ground)
         tips, feet = camera.project(ground, z), camera.project(ground, land.water)
         seen = camera.sees(ground, z + 0.1, land.z, land.water)
-        stems = np.stack([tips, feet, np.nan * feet], axis=1)[seen & (len(ground) <= MOST_NUMBERED)]
-        self.stems.set_data(*stems.reshape(-1, 2).T)
+        stems = np.stack([tips, feet], axis=1)[seen & (len(ground) <= MOST_NUMBERED)]
+        self.stems.set_data(*strokes(stems).T)
         return tips, seen

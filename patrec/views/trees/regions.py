@@ -12,6 +12,7 @@ from matplotlib.path import Path
 from patrec.trees.rules import Threshold
 from patrec.trees.splits import Columns
 from patrec.trees.tree import Tree
+from patrec.views.geometry import rectangle
 from patrec.views.trees.plane import coordinate
 from patrec.views.trees.words import is_axis_parallel
 
@@ -36,7 +37,7 @@ class Box(NamedTuple):
 
     @property
     def outline(self) -> Path:
-        return _rectangle(*self)
+        return _outline(self)
 
     def corners(self, size: np.ndarray) -> Iterator[np.ndarray]:
         """The centre of a box of this size, pushed into each corner in turn, if it fits."""
@@ -47,8 +48,9 @@ class Box(NamedTuple):
 
 
 @lru_cache(maxsize=1000)  # a step or a drag leaves most regions as they were
-def _rectangle(x0: float, x1: float, y0: float, y1: float) -> Path:
-    return Path([(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)], closed=True)
+def _outline(box: Box) -> Path:
+    corners = rectangle(*np.reshape(box, (2, 2)).T)
+    return Path(corners[[0, 1, 2, 3, 0]], closed=True)
 
 
 @dataclass(frozen=True)
